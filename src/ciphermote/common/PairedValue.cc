@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "ciphermote/common/StreamRng.h"
+
 namespace ciphermote {
 
 namespace {
@@ -14,7 +16,7 @@ constexpr int points = 1021;
 cRNG *activeGenerator = nullptr;
 
 /** While it lives, `Paired` modules take their uniform numbers from `next`. */
-class Generator : public cRNG
+class Generator : public UniformRng
 {
   public:
     explicit Generator(std::function<double()> next)
@@ -22,14 +24,6 @@ class Generator : public cRNG
     {
     }
     ~Generator() override { activeGenerator = outer; }
-
-    void initialize(int, int, int, int, int, cConfiguration *) override {}
-    void selfTest() override {}
-    uint32_t intRand() override { return static_cast<uint32_t>(doubleRand() * 0x1p32); }
-    uint32_t intRandMax() override { return UINT32_MAX; }
-    uint32_t intRand(uint32_t n) override { return static_cast<uint32_t>(doubleRand() * n); }
-    double doubleRandNonz() override { return std::max(doubleRand(), 0x1p-53); }
-    double doubleRandIncl1() override { return doubleRand(); }
 
     double doubleRand() override
     {

@@ -25,7 +25,9 @@ class Stream
         exposure = 23,
         requests = 30,
         flows = 31,
-        election = 40
+        election = 40,
+        frames = 50,
+        instants = 51
     };
 
     Stream() = default;
@@ -47,6 +49,14 @@ class Stream
         Stream other;
         other.state = mix(state);
         state += increment;
+        return other;
+    }
+
+    /** The stream of its own that belongs to a key, whichever keys were asked for before. */
+    Stream at(std::uint64_t key) const
+    {
+        Stream other;
+        other.state = mix(state + mix(key));
         return other;
     }
 

@@ -2,6 +2,7 @@
 #include "ciphermote/lifetime/FastForward.h"
 
 #include "ciphermote/run/Ledger.h"
+#include "ciphermote/run/Lots.h"
 #include "ciphermote/run/Notes.h"
 
 namespace ciphermote {
@@ -9,10 +10,12 @@ namespace ciphermote {
 namespace {
 
 constexpr int fewestBatches = 4, mostPeriods = 20000;
-constexpr int longestSettling = 12; // periods; a congested network never stops changing routes
-constexpr int shortestPhase = 7;    // periods that a repair and the fewest batches take
+constexpr int longestSettling = 12;   // periods; a congested network never stops changing routes
+constexpr int shortestPhase = 7;      // periods that a repair and the fewest batches take
+constexpr int shortestPairedRun = 64; // periods
 constexpr int mostDisturbances = 3, mostDrifts = 5, mostCrossingsPerNode = 8;
 constexpr double warnedTolerances = 1.5, refusedTolerances = 10, mostShortfall = 3;
+constexpr double briefShare = 0.125;
 
 } // namespace
 
@@ -52,6 +55,7 @@ void FastForward::endWindow()
 void FastForward::beginWindow()
 {
     endWindow();
+    pairing().on = pairing().on || outlastsWindows();
     state = State::measuring;
     slowRounds.takeOver();
     for (const Nodes::Node& node : nodes)
@@ -61,6 +65,15 @@ void FastForward::beginWindow()
     checkedAt = simTime();
     batchesWanted = fewestBatches;
     periodsInBatch = 0;
+}
+
+// A shorter run may be simulated whole, and then keeps the very draws of an exact one.
+bool FastForward::outlastsWindows() const
+{
+    const double seconds = shortestPairedRun * period.dbl();
+    return settings.end - calendar().now() > seconds && std::all_of(nodes.begin(), nodes.end(), [&](const auto& node) {
+               return node.battery->timeToEmpty(node.battery->getSpent().sum() / calendar().now(), seconds) > seconds;
+           });
 }
 
 double FastForward::noteDeath(int node)
@@ -208,10 +221,13 @@ FastForward::Outcome FastForward::decide()
         return Outcome::goOn;
     int batches = window.countBatches();
     double batchesLeft = getBudget() / (periodsPerBatch * period.dbl());
-    // Half of the way first, on half of the evidence; the rest after a second look has confirmed the first.
-    bool halfway = settings.jumps && skipped == 0 && seconds > 10 * window.getSeconds() && batchesLeft >= batches;
-    double error = ahead.getError(seconds) / (halfway ? std::sqrt(2) : 1);
-    bool scant = batches < 2 * fewestBatches ||
+    // Half of the way first, at twice the tolerance; the rest after a second look has confirmed the first.
+    // A phase that is a small part of the life so far can move a lifetime little, whatever a second look would show.
+    const bool brief = hasJumped && skipped == 0 && seconds < briefShare * calendar().now();
+    bool halfway =
+        !brief && settings.jumps && skipped == 0 && seconds > 10 * window.getSeconds() && batchesLeft >= batches;
+    double error = ahead.getError(seconds) / (halfway ? 2 : 1);
+    bool scant = batches < (brief ? 1 : 2) * fewestBatches ||
                  window.getSeconds() < std::min(slowRounds.getSampleSeconds(), (skipped + seconds) / 4);
     if (batchesLeft >= 1 && (error > settings.tolerance || (!halfway && scant))) {
         batchesWanted = batches + static_cast<int>(std::clamp(batches / 5.0, 1.0, batchesLeft));

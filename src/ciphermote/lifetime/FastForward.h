@@ -43,6 +43,7 @@ class CIPHERMOTE_API FastForward
     void settle();
     void beginWindow();
     void endWindow();
+    bool outlastsWindows() const;
     bool isSettled() const;
     bool wasDisturbed();
     bool hasDrifted() const;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "ciphermote/lifetime/Uncertainty.h"
 
+#include "ciphermote/run/Lots.h"
+
 namespace ciphermote {
 
 Uncertainty::Uncertainty(const Nodes& nodes, const SlowRounds& slowRounds, double period)
@@ -27,11 +29,11 @@ double Uncertainty::ofPhase(int node, const Window& window, double skipped) cons
     double watts = window.getPower()[node].getMean();
     double squares =
         std::pow(ofMeasuring(node, window, skipped), 2) + std::pow(skipped * slowRounds.getHalfWidth(node), 2);
-    if (diverged) {
-        // Another run would have had other chance in the simulated time too, and another repair.
+    // Another run would have had other chance in the simulated time too, and another repair.
+    if (diverged || pairing().on)
         squares += 2 * std::pow(window.getSeconds() * window.getRawPower()[node].halfWidth(), 2);
+    if (diverged)
         squares += std::pow(state.settlingJoules - watts * settlingSeconds, 2);
-    }
     if (!std::isnan(state.watts))
         squares += std::pow(lag * (watts - state.watts), 2);
     return std::sqrt(squares);
@@ -46,7 +48,7 @@ double Uncertainty::ofLevel(int node, const Window& window, double skipped, doub
 double Uncertainty::ofDeath(int node) const
 {
     const Node& state = states[node];
-    double unmeasured = diverged ? 2 * state.squaresPerSecond * (calendar().now() - lastEnd) : 0;
+    double unmeasured = diverged || pairing().on ? 2 * state.squaresPerSecond * (calendar().now() - lastEnd) : 0;
     double joules = std::hypot(std::sqrt(state.squares + unmeasured), slowRounds.getPhaseError(node, calendar().now()));
     return joules > 0 && state.watts > 0 ? joules / state.watts : 0;
 }

@@ -23,7 +23,7 @@ void BMac::call()
     // An early wake-up means a long wait for the frame, for the receiver and for every other neighbour.
     for (const auto& link : radio->links) {
         if (link.listener->isSampling())
-            link.listener->noteListeningDeviation(-link.listener->redrawPhase(getRNG(0)));
+            link.listener->noteListeningDeviation(-link.listener->redrawPhase(lots.of(FrameLots::receiverPhase)));
         link.listener->holdPhase();
     }
     state = State::sending;

@@ -31,6 +31,7 @@ void MacBase::initialize(int stage)
     if (stage == INITSTAGE_LOCAL) {
         radio = getModuleFromPar<Transceiver>(par("radioModule"), this);
         leaf = par("leaf");
+        lots.connect(this);
         leafListening = makeTimer("leafListening");
         departure = makeTimer("departure");
         reading = makeTimer("reading");
@@ -163,6 +164,7 @@ bool MacBase::fetch()
     const int bytes = static_cast<int>(packet->getByteLength());
     checkTiming(bytes);
     packet->trim();
+    lots.begin(packet);
     payload = makeShared<Payload>(packet);
     const MacAddress to = packet->getTag<MacAddressReq>()->getDestAddress();
     const uint64_t destination = to.isMulticast() ? Frame::everyone : to.getInt();
@@ -255,10 +257,9 @@ Frame MacBase::answerTo(const Frame& frame, Frame::Type type) const
 bool MacBase::isDuplicate(const Frame& frame)
 {
     const uint64_t series = frame.source << 1 | (frame.destination == Frame::everyone ? 1 : 0);
-    const auto known = std::lower_bound(lastSequences.begin(), lastSequences.end(), std::pair{series, uint32_t{0}});
-    if (known != lastSequences.end() && known->first == series)
-        return std::exchange(known->second, frame.sequence) == frame.sequence;
-    lastSequences.emplace(known, series, frame.sequence);
+    if (uint32_t *latest = lastSequences.find(series))
+        return std::exchange(*latest, frame.sequence) == frame.sequence;
+    lastSequences.set(series, frame.sequence);
     return false;
 }
 

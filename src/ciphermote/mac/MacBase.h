@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "ciphermote/common/Compat.h"
+#include "ciphermote/common/FlatMap.h"
 #include "ciphermote/common/Parameters.h"
 #include "ciphermote/contract/IDutyCycle.h"
 #include "ciphermote/contract/IFrameLimits.h"
 #include "ciphermote/contract/IFrameSink.h"
 #include "ciphermote/mac/Payload.h"
 #include "ciphermote/radio/Transceiver.h"
+#include "ciphermote/run/Lots.h"
 #include "inet/linklayer/base/MacProtocolBase.h"
 #include "inet/queueing/contract/IActivePacketSink.h"
 
@@ -118,6 +120,8 @@ class CIPHERMOTE_API MacBase : public MacProtocolBase,
     uint64_t address = 0;
     bool leaf = false;
     Frame outgoing;
+    /** Random draws for it that are the same under every cipher. */
+    FrameLots lots;
     /** A subclass counts each retransmission here, from which the layers above learn a frame's attempts. */
     long numRetries = 0, numBusyChannels = 0;
 
@@ -143,9 +147,8 @@ class CIPHERMOTE_API MacBase : public MacProtocolBase,
     /** False once the queue has been found empty, until it calls. */
     bool queueMayHold = true;
     uint32_t sequence = 0;
-    /** By source, with broadcasts apart: one may come between two tries. Neighbours are few, so a search beats a hash
-     * table. */
-    std::vector<std::pair<uint64_t, uint32_t>> lastSequences; // sorted
+    /** By source, with broadcasts apart: one may come between two tries. */
+    FlatMap<uint32_t> lastSequences;
     long numPackets = 0, numDuplicates = 0, retriesAtFetch = 0;
 };
 

@@ -103,7 +103,7 @@ void SamplingMac::rest()
 
 void SamplingMac::backOff(simtime_t longest, simtime_t from)
 {
-    scheduleAt(aim(from + longest * dblrand()), backoffTimer);
+    scheduleAt(aim(from + longest * lots.of(FrameLots::backoff)->doubleRand()), backoffTimer);
 }
 
 void SamplingMac::linger()
@@ -188,7 +188,7 @@ void SamplingMac::onTimer(cMessage *timer)
     else if (state == State::sending)
         openBurst(SIMTIME_ZERO);
     else if (radio->busyEnd() <= sensingFrom) {
-        radio->redrawPhase(getRNG(0));
+        radio->redrawPhase(lots.of(FrameLots::ownPhase));
         call();
     }
     else {

@@ -89,8 +89,8 @@ simtime_t XMac::aim(simtime_t earliest)
     if (!learns)
         return earliest;
     // Without the draw, two senders that are equally sure of a wake-up would always find the channel clear together.
-    const simtime_t preparing =
-        radio->getWakeTime() + quietTime() + radio->turnaround() + periodOf(overheadBytes) * dblrand();
+    const simtime_t preparing = radio->getWakeTime() + quietTime() + radio->turnaround() +
+                                periodOf(overheadBytes) * lots.of(FrameLots::backoff)->doubleRand();
     target = phases.expect(outgoing.destination, earliest + preparing);
     return target ? target->earliest - preparing : earliest;
 }
@@ -120,7 +120,7 @@ void XMac::call()
     // Whether to draw is settled before the draw, so the deviation has mean zero whatever becomes of the train.
     Transceiver *receiver = radio->findListener(outgoing.destination);
     if (receiver != nullptr && receiver->isSampling()) {
-        radio->noteTrainDeviation(receiver->redrawPhase(getRNG(0)));
+        radio->noteTrainDeviation(receiver->redrawPhase(lots.of(FrameLots::receiverPhase)));
         receiver->holdPhase();
     }
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-#include <map>
+#include <tuple>
 
 #include "ciphermote/common/Defs.h"
+#include "ciphermote/common/FlatMap.h"
 #include "inet/linklayer/common/MacAddress.h"
 
 namespace ciphermote {
@@ -30,24 +31,21 @@ class NeighbourTable
     /** The best of `current` and the neighbours that advertise less than `limit`; unspecified if there is none. */
     MacAddress best(const MacAddress& current, int limit) const
     {
-        auto rank = [](const Neighbour& n) { return std::make_pair(n.pathCost(), -n.signalDbm); };
-        const Neighbour *chosen = nullptr;
-        MacAddress result;
-        for (const auto& [address, neighbour] : entries) // in order of address, so the lowest wins a tie
-            if ((address == current || neighbour.advertised < limit) && (!chosen || rank(neighbour) < rank(*chosen))) {
-                chosen = &neighbour;
-                result = address;
-            }
-        return result;
+        std::optional<std::tuple<int, long, uint64_t>> chosen;
+        entries.forEach([&, kept = current.getInt()](uint64_t address, const Neighbour& neighbour) {
+            const std::tuple rank(neighbour.pathCost(), -neighbour.signalDbm, address);
+            if ((address == kept || neighbour.advertised < limit) && (!chosen || rank < *chosen))
+                chosen = rank;
+        });
+        return chosen ? MacAddress(std::get<uint64_t>(*chosen)) : MacAddress();
     }
 
     void forgetSilent()
     {
-        for (auto it = entries.begin(); it != entries.end();)
-            it = it->second.lastHeard < simTime() - it->second.patience ? entries.erase(it) : std::next(it);
+        entries.eraseIf([now = simTime()](const Neighbour& each) { return each.lastHeard < now - each.patience; });
     }
 
-    std::map<MacAddress, Neighbour> entries;
+    FlatMap<Neighbour> entries;
 };
 
 } // namespace ciphermote

@@ -69,9 +69,11 @@ void TreeRouting::initialize(int stage)
     shortestInterval = within(par("minBeaconInterval"));
     longestInterval = within(par("beaconInterval"), shortestInterval.dbl(), secondsPerDay);
     maxHops = within(par("maxHops"));
-    within(par("maxFailures"), 1, 1000);
-    within(par("maxMissedBeacons"), 2, 1000);
+    maxFailures = within(par("maxFailures"), 1, 1000);
+    maxMissedBeacons = within(par("maxMissedBeacons"), 2, 1000);
+    maxWait = par("maxWait");
     within(par("waitingCapacity"), 0, 10000);
+    beaconLots.connect(this);
     beaconTimer = new cMessage("beacon");
     extraBeaconTimer = new cMessage("extraBeacon");
     wlan->subscribe(linkBrokenSignal, this);
@@ -149,7 +151,7 @@ void TreeRouting::beginInterval(simtime_t length)
 {
     interval = std::min(length, longestInterval);
     intervalEnd += interval;
-    rescheduleAt(intervalEnd - uniform(0, 0.5) * interval, beaconTimer);
+    rescheduleAt(beaconLots.inSecondHalf(interval, intervalEnd), beaconTimer);
 }
 
 void TreeRouting::hurryBeacons()
@@ -186,7 +188,7 @@ void TreeRouting::handleTimer(cMessage *timer)
     if (!leaf || !acknowledged)
         neighbours.forgetSilent();
     chooseParent();
-    dropWaiting(simTime() - par("maxWait"), Loss::noRoute);
+    dropWaiting(simTime() - maxWait, Loss::noRoute);
 }
 
 void TreeRouting::sendBeacon()
@@ -241,15 +243,15 @@ void TreeRouting::handleBeacon(const Packet *packet, const TreeBeacon& beacon)
         return;
     heard->advertised = beacon.getCost();
     heard->lastHeard = simTime();
-    heard->patience = std::max(heard->patience, par("maxMissedBeacons").intValue() * longestInterval);
+    heard->patience = std::max(heard->patience, maxMissedBeacons * longestInterval);
     bool tooLong = heard->pathCost() > maxHops * NeighbourTable::hopCost;
     if (tooLong && !hasRoute() && beacon.getCost() != NeighbourTable::noPath)
         atHopLimit().insert(this);
     bool usable = beacon.getParent() != self && !tooLong;
     if (usable && simTime() >= holdUntil)
-        neighbours.entries[sender] = *heard;
+        neighbours.entries.set(sender.getInt(), *heard);
     else
-        neighbours.entries.erase(sender);
+        neighbours.entries.erase(sender.getInt());
     // A dearer path changes nothing, and in a dense network looking at all others would cost more than the rest.
     if (sender == parent || heard->pathCost() <= cost)
         chooseParent();
@@ -267,7 +269,7 @@ void TreeRouting::chooseParent()
             detach();
         return;
     }
-    int newCost = neighbours.entries[best].pathCost();
+    int newCost = neighbours.entries.find(best.getInt())->pathCost();
     if (best == parent && newCost == cost)
         return;
     if (best != parent)
@@ -358,32 +360,32 @@ void TreeRouting::receiveSignal(cComponent *, simsignal_t signal, cObject *objec
 {
     Enter_Method_Silent();
     MacAddress address = check_and_cast<Packet *>(object)->getTag<MacAddressReq>()->getDestAddress();
-    auto found = neighbours.entries.find(address);
-    if (found == neighbours.entries.end())
+    NeighbourTable::Neighbour *found = neighbours.entries.find(address.getInt());
+    if (found == nullptr)
         return;
     bool confirmed = signal == acknowledgedSignal;
-    found->second.failures = confirmed ? 0 : found->second.failures + 1;
+    found->failures = confirmed ? 0 : found->failures + 1;
     if (confirmed)
-        found->second.lastHeard = simTime();
+        found->lastHeard = simTime();
     // The acknowledgement's frame-pending bit tells a leaf what it sleeps through: its parent has lost its route.
     bool stranded = confirmed && leaf && !peers().at(address)->hasRoute();
     if (confirmed && leaf)
         notePathVersion(address, peers().at(address)->pathVersion);
     // In a saturated network, collisions alone fail several frames in a row. A dead neighbour also stays silent.
-    bool silent = simTime() - found->second.lastHeard >= shortestInterval;
-    bool failed = silent && found->second.failures >= par("maxFailures").intValue();
-    const int oldCost = found->second.linkCost;
+    bool silent = simTime() - found->lastHeard >= shortestInterval;
+    bool failed = silent && found->failures >= maxFailures;
+    const int oldCost = found->linkCost;
     if (quality != nullptr) {
         LinkRating& rating = ratings.at(address);
         rating.note(attemptsOf(details), confirmed, intervalsSoFar());
         failed = failed && rating.isDeaf();
         if (failed)
             rating.giveUp(intervalsSoFar());
-        found->second.linkCost = std::lround(NeighbourTable::hopCost * rating.value(intervalsSoFar()));
+        found->linkCost = std::lround(NeighbourTable::hopCost * rating.value(intervalsSoFar()));
     }
     if (stranded || failed)
-        neighbours.entries.erase(found);
-    if (stranded || failed || found->second.linkCost != oldCost)
+        neighbours.entries.erase(address.getInt());
+    if (stranded || failed || found->linkCost != oldCost)
         chooseParent();
 }
 
@@ -440,7 +442,7 @@ void TreeRouting::handleFromBelow(Packet *packet)
     packet->trim();
 
     if (!header->getDownward()) {
-        waysDown[header->getSensor()] = packet->getTag<MacAddressInd>()->getSrcAddress();
+        waysDown.set(header->getSensor().getInt(), packet->getTag<MacAddressInd>()->getSrcAddress());
         if (header->getSensor() == self && hasRoute())
             detach();
         else if (header->getCost() <= cost)
@@ -465,12 +467,12 @@ void TreeRouting::forward(Packet *packet, const Ptr<TreeHeader>& header)
 {
     MacAddress nextHop = parent;
     if (header->getDownward()) {
-        auto way = waysDown.find(header->getSensor());
-        if (way == waysDown.end()) {
+        const MacAddress *way = waysDown.find(header->getSensor().getInt());
+        if (way == nullptr) {
             lose(this, packet, Loss::noRoute);
             return;
         }
-        nextHop = way->second;
+        nextHop = *way;
     }
     else if (!hasRoute()) {
         waiting.push_back({packet, header, simTime()});
@@ -493,7 +495,7 @@ void TreeRouting::dropWaiting(simtime_t olderThan, Loss loss)
 
 void TreeRouting::releaseWaiting()
 {
-    dropWaiting(simTime() - par("maxWait"), Loss::noRoute);
+    dropWaiting(simTime() - maxWait, Loss::noRoute);
     for (; !waiting.empty(); waiting.pop_front())
         forward(waiting.front().packet, waiting.front().header);
 }

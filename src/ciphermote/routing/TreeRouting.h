@@ -12,6 +12,7 @@
 #include "ciphermote/routing/RoutingBase.h"
 #include "ciphermote/routing/TreeHeader_m.h"
 #include "ciphermote/run/Calendar.h"
+#include "ciphermote/run/Lots.h"
 
 namespace ciphermote {
 
@@ -27,7 +28,7 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
     bool keepsParent() const override { return true; }
     bool mergesReadings() const override { return true; }
     bool prepareDownlink() override;
-    bool reaches(const MacAddress& sensor) const override { return waysDown.count(sensor) > 0; }
+    bool reaches(const MacAddress& sensor) const override { return waysDown.find(sensor.getInt()) != nullptr; }
     simtime_t getWorkPeriod() const override { return longestInterval; }
     int getBacklog() const override { return waiting.size(); }
     void expect(const Sizing& sizing) override;
@@ -76,9 +77,9 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
     void releaseWaiting();
 
     bool leaf = false, acknowledged = false;
-    simtime_t shortestInterval, longestInterval;
+    simtime_t shortestInterval, longestInterval, maxWait;
     double sensitivityDbm = 0, balance = 0, goodMargin = 0;
-    int maxHops = 0;
+    int maxHops = 0, maxFailures = 0, maxMissedBeacons = 0;
     IDutyCycle *dutyCycle = nullptr;
     IAssociation *association = nullptr; // null under a MAC that need not join
     Aggregator *aggregator = nullptr;    // null without aggregation
@@ -90,8 +91,9 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
     int cost = NeighbourTable::noPath;
     int lowestCost = NeighbourTable::noPath; // a descendant may still advertise anything above this
     simtime_t holdUntil, interval, intervalEnd;
+    InstantLots beaconLots;
     cMessage *beaconTimer = nullptr, *extraBeaconTimer = nullptr;
-    std::map<MacAddress, MacAddress> waysDown;
+    FlatMap<MacAddress> waysDown;
     std::deque<Waiting> waiting;
 
     cMessage *announceTimer = nullptr; // null unless sinks send to this node unasked

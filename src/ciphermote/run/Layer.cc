@@ -18,7 +18,7 @@ void Layer::handleMessageWhenUp(cMessage *message)
 {
     if (message->isSelfMessage())
         handleTimer(message);
-    else if (message->getArrivalGate()->isName("upperLayerIn"))
+    else if (message->getArrivalGateId() == upperInId())
         handleFromAbove(check_and_cast<Packet *>(message));
     else
         handleFromBelow(check_and_cast<Packet *>(message));

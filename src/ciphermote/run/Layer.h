@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
+#include <optional>
+
 #include "ciphermote/common/Loss.h"
 #include "ciphermote/contract/IBacklog.h"
 #include "inet/common/lifecycle/ModuleOperations.h"
@@ -59,7 +61,10 @@ class CIPHERMOTE_API Layer : public OperationalBase
     /** On first use, since a layer at the top has no upper gates. */
     cGate *found(cGate *& known, const char *name) { return known ? known : known = gate(name); }
 
+    int upperInId() { return upperIn ? *upperIn : *(upperIn = findGate("upperLayerIn")); }
+
     cGate *upperOut = nullptr, *lowerOut = nullptr;
+    std::optional<int> upperIn;
 };
 
 } // namespace ciphermote

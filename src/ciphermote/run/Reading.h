@@ -17,6 +17,7 @@ struct Fate {
     Source *source = nullptr;
     bool delivered = false;
     Loss loss = Loss::unexplained; // the latest reason given for any copy
+    unsigned framesSent = 0;       // counted while the draws are paired
 };
 
 /** An application payload, or several that have been merged. */

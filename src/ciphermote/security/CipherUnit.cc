@@ -57,16 +57,18 @@ void CipherUnit::fill(SecurityOverhead& overhead, const cost::Protection& protec
     overhead.setAlgorithm(cipher.algorithm.c_str());
 }
 
-const cost::Cost& CipherUnit::costOf(cost::Operation operation, const cost::Protection& protection)
+cost::Cost CipherUnit::costOf(cost::Operation operation, const cost::Protection& protection)
 {
-    auto [entry, added] =
-        knownCosts.try_emplace({operation, protection.messageBytes, protection.adBytes, protection.tagBytes});
-    if (added) {
-        checkRange(protection);
-        entry->second =
-            cipher.call(cpu->getBoard(), operation, protection.messageBytes, protection.adBytes, protection.tagBytes);
-    }
-    return entry->second;
+    std::uint64_t shape = static_cast<std::uint64_t>(operation);
+    for (const int bytes : {protection.messageBytes, protection.adBytes, protection.tagBytes})
+        shape = shape << 20 | bytes;
+    if (const cost::Cost *known = knownCosts.find(shape))
+        return *known;
+    checkRange(protection);
+    const cost::Cost cost =
+        cipher.call(cpu->getBoard(), operation, protection.messageBytes, protection.adBytes, protection.tagBytes);
+    knownCosts.set(shape, cost);
+    return cost;
 }
 
 Cpu::Task CipherUnit::taskOf(cost::Operation operation, const cost::Protection& protection, Key key)

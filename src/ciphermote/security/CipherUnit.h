@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "ciphermote/common/FlatMap.h"
 #include "ciphermote/cost/Protection.h"
 #include "ciphermote/node/Cpu.h"
 #include "ciphermote/run/NodeRecord.h"
@@ -52,7 +53,7 @@ class CIPHERMOTE_API CipherUnit
   private:
     enum class KeySetup { once, perNeighbour, perPacket };
 
-    const cost::Cost& costOf(cost::Operation operation, const cost::Protection& protection);
+    cost::Cost costOf(cost::Operation operation, const cost::Protection& protection);
     Cpu::Task taskOf(cost::Operation operation, const cost::Protection& protection, Key key);
     void noteUsed(Key key);
 
@@ -64,7 +65,7 @@ class CIPHERMOTE_API CipherUnit
     std::set<Key> keysReady;
     std::optional<int> reservedKeys;
     bool hasPassingKey = false;
-    std::map<std::tuple<cost::Operation, int, int, int>, cost::Cost> knownCosts;
+    FlatMap<cost::Cost> knownCosts;
 };
 
 } // namespace ciphermote

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
+#include <list>
+
 #include "ciphermote/contract/IFrameCarrier.h"
 #include "ciphermote/contract/IFrameSink.h"
 #include "ciphermote/security/FrameService.h"
@@ -80,7 +82,7 @@ class CIPHERMOTE_API LinkSecurity : public Layer,
     bool draining = false;        // one of them came from `waiting`
     std::vector<Packet *> held;   // secured fragments, kept until the last so that they leave as one burst
     /** For each sender with a frame of a burst in the CPU, the frames that have come since. */
-    std::map<MacAddress, std::deque<Incoming>> bursts;
+    std::map<MacAddress, std::list<Incoming>> bursts;
     int buffered = 0; // all of those
     Cpu *cpu = nullptr;
     IFrameClient *client = nullptr; // null if the layer above takes frames through its gate
