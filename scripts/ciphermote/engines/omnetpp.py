@@ -11,6 +11,7 @@ from pathlib import Path
 from ciphermote.engines.base import Limits
 from ciphermote.engines.flat_ini import FlatIni
 from ciphermote.engines.ned_subset import NedSubsets
+from ciphermote.engines.preloaded import Preloaded
 from ciphermote.engines.process import REQUIRED_OPTIONS, run_simulator
 from ciphermote.errors import UserError
 from ciphermote.results import RunRecord, read_sca
@@ -52,6 +53,7 @@ class OmnetppEngine:
         assert self._toolchain.inet
         self._inet_ned = self._toolchain.inet / "src"
         self._subsets = NedSubsets(self._inet_ned)
+        self._preloaded = Preloaded()
 
     @cached_property
     def _simulator(self) -> Simulator:
@@ -126,10 +128,18 @@ class OmnetppEngine:
         own_ned = study_ned_folders(run)
         environment = os.environ | {"CIPHERMOTE_MODELS": os.pathsep.join(map(str, run.model_folders[1:]))}
 
+        # What is loaded cannot be excluded, and a library may count on being loaded into opp_run itself.
+        needs_opp_run = (
+            run.entry("load-libs")
+            or run.entry("ned-package-exclusions")
+            or environment.get("OMNETPP_NED_PACKAGE_EXCLUSIONS")
+        )
+
         def simulate(simulator: Simulator) -> str:
-            return run_simulator(
-                simulator.command("-s", "-f", ini, ned_folders=own_ned), ini.parent, environment, limits
-            )
+            command = simulator.command("-s", "-f", ini, ned_folders=own_ned)
+            if needs_opp_run:
+                return run_simulator(command, ini.parent, environment, limits)
+            return self._preloaded.run(simulator, command, ini.parent, environment, limits)
 
         if not (own_ned or run.entry("load-libs")):
             inet = self._subsets.folder_for(entry.value for entry in run.entries)

@@ -2,7 +2,8 @@
 
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ciphermote.engines.base import Limits
@@ -20,7 +21,7 @@ REQUIRED_OPTIONS = {
     "**.monitor.*.vector-recording": "true",
 }
 
-_running: set["subprocess.Popen[bytes]"] = set()
+_stoppers: set[Callable[[], None]] = set()
 
 
 def run_simulator(
@@ -40,22 +41,40 @@ def run_simulator(
         stderr=subprocess.STDOUT,
         start_new_session=True,
     ) as process:
-        _running.add(process)
         try:
-            output = process.communicate(timeout=limits.seconds)[0].decode(errors="replace")
+            with stoppable(process.kill):
+                output = process.communicate(timeout=limits.seconds)[0].decode(errors="replace")
         except subprocess.TimeoutExpired:
-            raise UserError(f"Stopped at the time limit of {limits.seconds:g} s for one run.") from None
+            raise out_of_time(limits) from None
         finally:
             process.kill()
-            _running.discard(process)
-    if process.returncode:
-        raise UserError(_explanation(output, process.returncode, limits))
+    return checked(output, process.returncode, limits)
+
+
+def checked(output: str, status: int, limits: Limits) -> str:
+    """The output of a simulator that has succeeded."""
+    if status:
+        raise UserError(_explanation(output, status, limits))
     return output
 
 
+def out_of_time(limits: Limits) -> UserError:
+    return UserError(f"Stopped at the time limit of {limits.seconds:g} s for one run.")
+
+
+@contextmanager
+def stoppable(stop: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile, `stop_simulators` calls `stop`."""
+    _stoppers.add(stop)
+    try:
+        yield
+    finally:
+        _stoppers.discard(stop)
+
+
 def stop_simulators() -> None:
-    for process in list(_running):
-        process.kill()
+    for stop in list(_stoppers):
+        stop()
 
 
 def _explanation(output: str, status: int, limits: Limits) -> str:
