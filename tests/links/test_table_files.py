@@ -20,7 +20,7 @@ READ = {("1", "2", 0): (0.75, -80.5), ("2", "1", 0): (1, -70)}
 
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
-    layout = ("Gzip", "LinkTable", "PositionsCells", "PositionsTable", "Sheet")
+    layout = ("Gzip", "LinkTable", "LinkTrace", "PositionsCells", "Sheet")
     names = [*(f"layout/{name}" for name in layout), "profile/Json", "profile/Text"]
     sources = [Path(__file__).with_name("probe.cc"), *(paths.SOURCES / f"ciphermote/{n}.cc" for n in names)]
     return compile_program(tmp_path_factory, "links-probe", sources)

@@ -12,6 +12,7 @@ import pytest
 from ciphermote import paths
 from ciphermote.errors import UserError
 from ciphermote.estimate import position_cells, positions
+from ciphermote.estimate import position_roles as roles
 from support.compiler import compile_program
 from support.estimates import estimate
 
@@ -236,9 +237,9 @@ def test_the_estimator_counts_heights_and_passes_warnings_on(tmp_path):
 def test_both_readers_know_the_same_words():
     code = "".join(path.read_text() for path in LAYOUT.glob("Positions*.cc"))
     lists = "".join(re.findall(r"constexpr [^;(]*Words(?:\[\])? = ([^;]*);", code))
-    known = [*position_cells.AXES, *position_cells.UNITS, *position_cells.FILLERS, *positions.UNREAD]
-    known += [*positions.SINKS, *positions.SENSORS, *positions.ROLE_COLUMNS, *positions.YES, *positions.NO]
-    known += positions.IDS
+    known = [*position_cells.AXES, *position_cells.UNITS, *position_cells.FILLERS, *roles.UNREAD]
+    known += [*roles.SINKS, *roles.SENSORS, *roles.ROLE_COLUMNS, *roles.YES, *roles.NO]
+    known += roles.IDS
     assert set(" ".join(re.findall('"(.*?)"', lists)).split()) == set(known) - {""}
 
 
@@ -248,7 +249,7 @@ def random_file(rng):
     separator = rng.choice([",", ";", "\t", "|", " ", ", "])
     columns = {
         "id": ["7", "8", "9"],
-        "type": [rng.choice(positions.SINKS), *rng.sample(positions.SENSORS, 2)],
+        "type": [rng.choice(roles.SINKS), *rng.sample(roles.SENSORS, 2)],
     }
     for axis, values in zip("xyz", site.T, strict=True):
         name = rng.choice([word for word, meant in position_cells.AXES.items() if meant == axis])

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <set>
 #include <sstream>
 #include <tuple>
 #include <unordered_map>
 
-#include "ciphermote/layout/Sheet.h"
+#include "ciphermote/layout/LinkTrace.h"
 #include "ciphermote/profile/Json.h"
 
 namespace ciphermote {
@@ -17,6 +16,8 @@ namespace ciphermote {
 namespace sheets {
 
 namespace {
+
+using positions::isWhole;
 
 enum LinkColumn : std::uint8_t { srcColumn, dstColumn, pdrColumn, rssiColumn, channelColumn, timeColumn };
 
@@ -32,21 +33,7 @@ std::vector<Heading> linkHeadings()
             {"transaction_id", "transactionid"}};
 }
 
-/** The rows of one burst may bear times that lie this many seconds apart. */
-constexpr double roundSeconds = 5;
 constexpr std::size_t mostIds = 41'000, mostMeasurements = 4'000'000;
-
-struct Measurement {
-    std::size_t sender, listener, line;
-    int channel;
-    double time, delivery, rssiDbm;
-};
-using Measurements = std::vector<Measurement>;
-
-bool isWhole(const std::string& text)
-{
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-}
 
 /** From `2017-06-25 09:01:46` or `2018-01-11t16:32:22.0`, to seconds since some day long ago. */
 std::optional<double> secondsOfDate(const std::string& text)
@@ -83,7 +70,7 @@ class LinkReader
             readRow();
         sortIds();
         if (timed)
-            takeTrace();
+            takeTrace(table, sheet, std::move(rows), dated ? span : Span());
         else
             takeRows();
         table.name = sheet.name;
@@ -111,8 +98,8 @@ class LinkReader
                 throw sheet.errorAt(line, "tx_length must be from 1 to 127");
             table.frameBytes = static_cast<int>(bytes);
         }
-        start = secondsOfDate(json["start_date"].text);
-        stop = secondsOfDate(json[json["stop_date"].given() ? "stop_date" : "end_date"].text);
+        span.start = secondsOfDate(json["start_date"].text);
+        span.stop = secondsOfDate(json[json["stop_date"].given() ? "stop_date" : "end_date"].text);
     }
 
     std::size_t readId(LinkColumn column)
@@ -215,74 +202,11 @@ class LinkReader
         }
     }
 
-    /** A round is one burst of a sender on a channel. Gives each row the time of its round. */
-    std::map<std::pair<std::size_t, int>, std::vector<double>> findRounds()
-    {
-        std::stable_sort(rows.begin(), rows.end(), [](const Measurement& a, const Measurement& b) {
-            return std::tie(a.sender, a.channel, a.time) < std::tie(b.sender, b.channel, b.time);
-        });
-        std::map<std::pair<std::size_t, int>, std::vector<double>> rounds;
-        std::set<std::size_t> heard;
-        for (auto first = rows.begin(), last = first; first != rows.end(); first = last) {
-            last = std::find_if(first, rows.end(), [&](const Measurement& row) {
-                return row.sender != first->sender || row.channel != first->channel || row.time != first->time;
-            });
-            std::vector<double>& times = rounds[{first->sender, first->channel}];
-            if (times.empty() || first->time > times.back() + roundSeconds ||
-                std::any_of(first, last, [&](const Measurement& row) { return heard.count(row.listener) > 0; })) {
-                times.push_back(first->time);
-                heard.clear();
-            }
-            for (auto row = first; row != last; ++row) {
-                if (!heard.insert(row->listener).second)
-                    throw sheet.errorAt(row->line, "an earlier line gives this link at this time already");
-                row->time = times.back();
-            }
-        }
-        return rounds;
-    }
-
-    /** A round holds until the sender's next. A listener without a row in it heard nothing. */
-    void takeTrace()
-    {
-        const auto rounds = findRounds();
-        double first = INFINITY, last = -INFINITY, gaps = 0, spans = 0;
-        for (const auto& [series, times] : rounds) {
-            first = std::min(first, times.front());
-            last = std::max(last, times.back());
-            spans += times.back() - times.front();
-            gaps += static_cast<double>(times.size() - 1);
-        }
-        const double origin = dated ? std::min(first, start.value_or(first)) : first;
-        const double end =
-            dated && stop.value_or(last) > last ? stop.value_or(last) : last + (gaps > 0 ? spans / gaps : 1);
-        table.duration = gaps > 0 ? end - origin : 0;
-
-        std::map<MeasuredLink *, std::pair<double, double>> strengths; // sums of RSSI and of its weights
-        for (const Measurement& row : rows) {
-            const std::vector<double>& times = rounds.at({row.sender, row.channel});
-            const auto following = std::upper_bound(times.begin(), times.end(), row.time);
-            const double from = row.time == times.front() ? 0 : row.time - origin;
-            const double until = (following == times.end() ? end : *following) - origin;
-            MeasuredLink& link = table.links[{row.sender, row.listener}][row.channel];
-            const double share = row.delivery * ((until - from) / (end - origin));
-            link.delivery = std::min(1.0, link.delivery + share);
-            if (gaps > 0)
-                link.rounds.push_back({from, until, row.delivery});
-            if (!std::isnan(row.rssiDbm) && share > 0) {
-                auto& [sum, weight] = strengths[&link];
-                sum += share * row.rssiDbm;
-                weight += share;
-                link.rssiDbm = sum / weight;
-            }
-        }
-    }
-
     Sheet sheet;
     LinkTable table;
     Measurements rows;
     std::unordered_map<std::string, std::size_t> known;
-    std::optional<double> start, stop;
+    Span span;
     std::string lastTimeCell;
     bool inPercent = false, timed = false, dated = false;
 };
@@ -308,7 +232,8 @@ std::string plainId(const std::string& cell)
     std::string digits = cell;
     if (digits.size() > 2 && digits.compare(digits.size() - 2, 2, ".0") == 0)
         digits.resize(digits.size() - 2);
-    return sheets::isWhole(digits) ? digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1)) : cell;
+    return positions::isWhole(digits) ? digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1))
+                                      : cell;
 }
 
 } // namespace ciphermote

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 
 namespace ciphermote::positions {
 
@@ -27,6 +28,10 @@ constexpr std::pair<double, const char *> unitWords[] = {
 constexpr const char *fillerWords = "pos position coord coords coordinate coordinates loc location axis point initial "
                                     "local node sensor mote antenna gps utm wgs84 decimal above ground sea level agl "
                                     "asl msl";
+constexpr std::pair<const char *, const char *> plainForms[] = {
+    {"\xEF\xBB\xBF", ""},  {"\r\n", "\n"},        {"\r", "\n"},          {"\xC2\xA0", " "},
+    {"\xE2\x80\xAF", " "}, {"\xE2\x88\x92", "-"}, {"\xE2\x80\x99", "'"}, {"\xC2\xB0", "deg"},
+};
 constexpr std::size_t longestWord = 11, longestNumber = 64, longestShown = 60;
 constexpr const char *digits = "0123456789";
 
@@ -61,7 +66,46 @@ bool isGrouped(const std::string& text)
     return true;
 }
 
+std::string replaced(const std::string& text, const std::string& from, const std::string& to)
+{
+    std::string result;
+    std::size_t done = 0;
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+        result.append(text, done, at - done).append(to);
+        done = at + from.size();
+    }
+    return result.append(text, done);
+}
+
 } // namespace
+
+std::string plainText(const std::string& path, std::string text)
+{
+    if (text.find('\0') != std::string::npos)
+        throw std::runtime_error(path + " is not UTF-8 text; save it as \"CSV UTF-8\"");
+    for (char& c : text)
+        if (c >= 'A' && c <= 'Z')
+            c += 'a' - 'A';
+    for (const auto& [fancy, plain] : plainForms)
+        if (text.find(fancy) != std::string::npos)
+            text = replaced(text, fancy, plain);
+    return text;
+}
+
+std::size_t commentMark(const std::string& text)
+{
+    const std::size_t start = text.find_first_not_of(" \t");
+    auto begins = [&](const std::string& mark) { return text.compare(start, mark.size(), mark) == 0; };
+    const Cells errors = {"#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!"};
+    if (!(begins("#") || begins("%") || begins("//")) || std::any_of(errors.begin(), errors.end(), begins))
+        return 0;
+    return std::min(text.find_first_not_of("#%/", start), text.size());
+}
+
+bool isWhole(const std::string& text)
+{
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+}
 
 Cells split(const std::string& line, char separator)
 {

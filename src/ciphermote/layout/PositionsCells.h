@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-/** The cells, numbers and column names of a file of positions. estimate/position_cells.py is the twin. */
+/** The text, cells and numbers of a sheet, and the names of axes. estimate/position_cells.py is the twin. */
 namespace ciphermote::positions {
 
 using Cells = std::vector<std::string>;
@@ -25,6 +25,14 @@ struct Number {
     std::string suffix;
 };
 
+/** A line of these alone is empty, or a rule. */
+constexpr const char *ruleMarks = "-,;|\"\t :=+#`";
+
+/** In lower case, with plain line ends, blanks and signs. */
+std::string plainText(const std::string& path, std::string text);
+/** The length of the mark that makes a line a comment, or 0. A spreadsheet's #N/A is a cell. */
+std::size_t commentMark(const std::string& text);
+
 /** Unquoted and trimmed. A space means any run of blanks. A quote counts only at the start of a cell. */
 Cells split(const std::string& line, char separator);
 Cells words(const std::string& text);
@@ -35,6 +43,8 @@ std::string shown(const std::string& text);
 /** Whether a list, with spaces between its words, has this one. */
 bool among(const std::string& word, const std::string& list);
 std::string withoutPrefix(const std::string& text, const std::string& prefix);
+/** Whether it is digits and nothing else. */
+bool isWhole(const std::string& text);
 
 std::string axisNamed(const std::string& word);
 std::optional<double> unitNamed(const std::string& word);

@@ -14,10 +14,6 @@ using std::to_string;
 
 constexpr std::size_t mostRows = 21'000, headingWithin = 100'000;
 constexpr const char *advice = "; head the columns x_m and y_m, or latitude and longitude";
-constexpr std::pair<const char *, const char *> plainForms[] = {
-    {"\xEF\xBB\xBF", ""},  {"\r\n", "\n"},        {"\r", "\n"},          {"\xC2\xA0", " "},
-    {"\xE2\x80\xAF", " "}, {"\xE2\x88\x92", "-"}, {"\xE2\x80\x99", "'"}, {"\xC2\xB0", "deg"},
-};
 
 struct Line {
     std::size_t number;
@@ -25,17 +21,6 @@ struct Line {
     std::size_t end; // its place in the file, in bytes
 };
 using Lines = std::vector<Line>;
-
-std::string replaced(const std::string& text, const std::string& from, const std::string& to)
-{
-    std::string result;
-    std::size_t done = 0;
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-        result.append(text, done, at - done).append(to);
-        done = at + from.size();
-    }
-    return result.append(text, done);
-}
 
 /** Without those that are empty or only a rule. */
 Lines linesOf(const std::string& path, const std::string& text)
@@ -108,9 +93,8 @@ bool isData(const Line& line)
 
 bool areWhole(const Cells& cells)
 {
-    return std::all_of(cells.begin(), cells.end(), [](const std::string& cell) {
-        return !cell.empty() && cell.size() <= 9 && cell.find_first_not_of("0123456789") == std::string::npos;
-    });
+    return std::all_of(cells.begin(), cells.end(),
+                       [](const std::string& cell) { return cell.size() <= 9 && isWhole(cell); });
 }
 
 /** Whether they are consecutive whole numbers, in any order. */
@@ -282,29 +266,6 @@ void readUnheaded(Table& table, const Lines& lines)
 
 } // namespace
 
-std::string plainText(const std::string& path, std::string text)
-{
-    if (text.find('\0') != std::string::npos)
-        throw std::runtime_error(path + " is not UTF-8 text; save it as \"CSV UTF-8\"");
-    for (char& c : text)
-        if (c >= 'A' && c <= 'Z')
-            c += 'a' - 'A';
-    for (const auto& [fancy, plain] : plainForms)
-        if (text.find(fancy) != std::string::npos)
-            text = replaced(text, fancy, plain);
-    return text;
-}
-
-std::size_t commentMark(const std::string& text)
-{
-    const std::size_t start = text.find_first_not_of(" \t");
-    auto begins = [&](const std::string& mark) { return text.compare(start, mark.size(), mark) == 0; };
-    const Cells errors = {"#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!"};
-    if (!(begins("#") || begins("%") || begins("//")) || std::any_of(errors.begin(), errors.end(), begins))
-        return 0;
-    return std::min(text.find_first_not_of("#%/", start), text.size());
-}
-
 Cells Table::column(std::size_t index) const
 {
     Cells cells;
@@ -312,6 +273,11 @@ Cells Table::column(std::size_t index) const
     for (const Row& row : rows)
         cells.push_back(row.cells[index]);
     return cells;
+}
+
+bool Table::isFilled(std::size_t index) const
+{
+    return std::any_of(rows.begin(), rows.end(), [&](const Row& row) { return !row.cells[index].empty(); });
 }
 
 Table readTable(const std::string& path, const std::string& content)

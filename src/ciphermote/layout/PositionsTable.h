@@ -21,6 +21,7 @@ struct Table {
     std::optional<std::size_t> roleColumn;
 
     Cells column(std::size_t index) const;
+    bool isFilled(std::size_t index) const;
     std::string where(const Row& row) const { return path + ", line " + std::to_string(row.line); }
 };
 
@@ -28,14 +29,6 @@ struct Axis {
     Column column;
     std::size_t index;
 };
-
-/** A line of these alone is empty, or a rule. */
-constexpr const char *ruleMarks = "-,;|\"\t :=+#`";
-
-/** In lower case, with plain line ends, blanks and signs. */
-std::string plainText(const std::string& path, std::string text);
-/** The length of the mark that makes a line a comment, or 0. A spreadsheet's #N/A is a cell. */
-std::size_t commentMark(const std::string& text);
 
 /** Throws std::runtime_error with the cause. */
 Table readTable(const std::string& path, const std::string& content);

@@ -7,7 +7,6 @@
 
 #include "ciphermote/cost/Message.h"
 #include "ciphermote/layout/Gzip.h"
-#include "ciphermote/layout/PositionsTable.h"
 
 namespace ciphermote::sheets {
 
