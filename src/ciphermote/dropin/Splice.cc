@@ -66,6 +66,7 @@ Splice::Splice(NetworkInterface *wlan) : wlan(wlan)
                                 wlan->cModule::getFullPath().c_str(), wlan->getNedTypeName());
         return;
     }
+    assumeNoFrameLimit(mac);
     if (!queue) {
         queue = add("ciphermote.dropin.Handover", "queue");
         insert(below->gate("upperLayerIn")->getPreviousGate(), queue->gate("in"), queue->gate("out"));

@@ -9,6 +9,8 @@ namespace ciphermote {
 
 namespace {
 
+/** IEEE 802.15.4's, where a MAC names none. */
+constexpr int usualPayloadBytes = 116, usualHeaderBytes = 9;
 constexpr int unlimited = 1 << 24, wifiHeaderBytes = 24;
 
 /** CsmaCaMac's mtu has no unit. */
@@ -20,11 +22,8 @@ int bytesOf(const cPar& size)
 class StockLimits : public IFrameLimits
 {
   public:
-    explicit StockLimits(const cModule *mac)
+    StockLimits(const cModule *mac, int payloadWithoutMtu) : payload(payloadWithoutMtu)
     {
-        // An interface that is not ours keeps its own limit, which may be none.
-        if (mac->getParentModule()->hasSubmodule("linkKeys"))
-            payload = unlimited;
         if (mac->hasPar("mtu") && mac->par("mtu").intValue() > 0)
             payload = bytesOf(mac->par("mtu"));
         if (mac->hasPar("headerLength"))
@@ -41,18 +40,28 @@ class StockLimits : public IFrameLimits
     void checkTiming(int) const override {}
 
   private:
-    int payload = 116, header = 9; // IEEE 802.15.4's, where the MAC names none
+    int payload, header = usualHeaderBytes;
     bool acknowledged = false;
 };
+
+const IFrameLimits& limitsOf(cModule *mac, int payloadWithoutMtu)
+{
+    if (const auto *own = dynamic_cast<const IFrameLimits *>(mac))
+        return *own;
+    static PerRun<std::map<int, StockLimits>> stock;
+    return stock.get().try_emplace(mac->getId(), mac, payloadWithoutMtu).first->second;
+}
 
 } // namespace
 
 const IFrameLimits& frameLimitsOf(cModule *mac)
 {
-    if (const auto *own = dynamic_cast<const IFrameLimits *>(mac))
-        return *own;
-    static PerRun<std::map<int, StockLimits>> stock;
-    return stock.get().try_emplace(mac->getId(), mac).first->second;
+    return limitsOf(mac, usualPayloadBytes);
+}
+
+void assumeNoFrameLimit(cModule *mac)
+{
+    limitsOf(mac, unlimited);
 }
 
 } // namespace ciphermote
