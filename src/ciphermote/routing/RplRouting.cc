@@ -31,8 +31,6 @@ RplRouting::~RplRouting()
 {
     for (cMessage *timer : timers)
         cancelAndDelete(timer);
-    for (const Waiting& entry : waiting)
-        delete entry.packet;
 }
 
 cMessage *RplRouting::makeTimer(const char *name)
@@ -49,8 +47,8 @@ void RplRouting::initialize(int stage)
         disInterval = within(par("disInterval"));
         probeInterval = within(par("probeInterval"));
         routeLifetime = within(par("routeLifetime"));
-        maxWait = within(par("maxWait"), 0, secondsPerDay);
-        within(par("waitingCapacity"), 0, 10000);
+        const simtime_t maxWait = within(par("maxWait"), 0, secondsPerDay);
+        waiting.limit(static_cast<int>(within(par("waitingCapacity"), 0, 10000)), maxWait);
         dioTimer = makeTimer("dio");
         disTimer = makeTimer("dis");
         probeTimer = makeTimer("probe");
@@ -108,7 +106,7 @@ void RplRouting::shutDown()
     for (cMessage *timer : timers)
         cancelEvent(timer);
     vigil->end();
-    dropWaiting(SimTime::getMaxTime(), Loss::nodeDeath);
+    waiting.dropAll(Loss::nodeDeath);
     neighbours.entries.clear();
     parent = MacAddress();
     rank = noRank;
@@ -148,7 +146,7 @@ void RplRouting::handleTimer(cMessage *timer)
 
 void RplRouting::solicit()
 {
-    dropWaiting(simTime() - maxWait, Loss::noRoute);
+    waiting.dropExpired();
     scheduleAfter(about(disGap), disTimer);
     if (association && !association->isJoined())
         return;
@@ -345,7 +343,7 @@ void RplRouting::handleDaoAck(const RplDaoAck& ack)
     announcedRank = rank;
     calendar().noteUnsettled();
     resetTrickle();
-    releaseWaiting();
+    waiting.release([this](Packet *packet, const Ptr<RplHeader>& header) { forward(packet, header); });
 }
 
 void RplRouting::handleFromAbove(Packet *packet)
@@ -433,15 +431,10 @@ void RplRouting::forward(Packet *packet, const Ptr<RplHeader>& header)
 {
     const int hops = header->getHops(), length = static_cast<int>(header->getRouteArraySize());
     if (length == 0 && !registered && !(header->getControl() && !parent.isUnspecified())) {
-        if (header->getControl()) {
+        if (header->getControl())
             lose(this, packet, Loss::noRoute);
-            return;
-        }
-        waiting.push_back({packet, header, simTime()});
-        if (static_cast<int>(waiting.size()) > par("waitingCapacity").intValue()) {
-            lose(this, waiting.front().packet, Loss::noRoute);
-            waiting.pop_front();
-        }
+        else
+            waiting.add(packet, header);
         return;
     }
     // A source route puts each next hop in the IPv6 header as its destination.
@@ -453,19 +446,6 @@ void RplRouting::forward(Packet *packet, const Ptr<RplHeader>& header)
     const MacAddress nextHop = length > 0 ? header->getRoute(hops) : parent;
     packet->insertAtFront(header);
     sendTo(packet, nextHop);
-}
-
-void RplRouting::dropWaiting(simtime_t olderThan, Loss loss)
-{
-    for (; !waiting.empty() && waiting.front().since < olderThan; waiting.pop_front())
-        lose(this, waiting.front().packet, loss);
-}
-
-void RplRouting::releaseWaiting()
-{
-    dropWaiting(simTime() - maxWait, Loss::noRoute);
-    for (; !waiting.empty(); waiting.pop_front())
-        forward(waiting.front().packet, waiting.front().header);
 }
 
 } // namespace ciphermote

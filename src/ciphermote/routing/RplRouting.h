@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-#include <deque>
-
 #include "ciphermote/contract/IAssociation.h"
 #include "ciphermote/contract/IDutyCycle.h"
 #include "ciphermote/contract/IFastForward.h"
 #include "ciphermote/node/Vigil.h"
 #include "ciphermote/routing/Lowpan.h"
+#include "ciphermote/routing/RouteQueue.h"
 #include "ciphermote/routing/RoutingBase.h"
 #include "ciphermote/routing/RplHeader_m.h"
 #include "ciphermote/routing/RplNeighbours.h"
@@ -48,12 +47,6 @@ class CIPHERMOTE_API RplRouting : public RoutingBase, public virtual IFastForwar
     void receiveSignal(cComponent *, simsignal_t, bool joined, cObject *) override;
 
   private:
-    struct Waiting {
-        Packet *packet;
-        Ptr<RplHeader> header;
-        simtime_t since;
-    };
-
     cMessage *makeTimer(const char *name);
     /** Between a half and one and a half times as long. */
     simtime_t about(simtime_t mean) { return mean * uniform(0.5, 1.5); }
@@ -78,12 +71,10 @@ class CIPHERMOTE_API RplRouting : public RoutingBase, public virtual IFastForwar
     void checkForLoop(const RplHeader& header, const MacAddress& sender);
     void originate(Packet *packet, const MacAddress& sensor, bool control);
     void forward(Packet *packet, const Ptr<RplHeader>& header);
-    void dropWaiting(simtime_t olderThan, Loss loss);
-    void releaseWaiting();
 
     bool leaf = false;
     int maxHops = 0;
-    simtime_t disInterval, probeInterval, routeLifetime, maxWait;
+    simtime_t disInterval, probeInterval, routeLifetime;
     Lowpan lowpan;
     IDutyCycle *dutyCycle = nullptr;
     IAssociation *association = nullptr; // null under a MAC that needs no joining
@@ -97,7 +88,7 @@ class CIPHERMOTE_API RplRouting : public RoutingBase, public virtual IFastForwar
     simtime_t disGap;
     std::optional<Trickle> trickle;
     SourceRoutes routes;
-    std::deque<Waiting> waiting;
+    RouteQueue<RplHeader> waiting{this};
 
     std::vector<cMessage *> timers;
     cMessage *dioTimer = nullptr, *disTimer = nullptr, *probeTimer = nullptr, *daoTimer = nullptr;
