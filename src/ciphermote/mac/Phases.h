@@ -42,7 +42,7 @@ class Phases
             known.erase(found);
     }
 
-    /** The first wake-up that cannot begin before a time. None, if the doubt has grown to a whole interval. */
+    /** The first wake-up that cannot begin before a time. None, if its uncertainty spans a whole interval. */
     std::optional<Expectation> expect(uint64_t neighbour, simtime_t from) const
     {
         const auto found = known.find(neighbour);
@@ -51,10 +51,10 @@ class Phases
         const WakeSchedule& schedule = found->second.schedule;
         const double interval = schedule.interval.dbl() * clock.stretch, drift = schedule.tolerance + clock.tolerance;
         const double soonest = ((from - schedule.opening).dbl() + clock.guard) / (1 - drift);
-        const double age = std::ceil(soonest / interval) * interval, doubt = clock.guard + drift * std::abs(age);
-        if (2 * doubt >= interval)
+        const double age = std::ceil(soonest / interval) * interval, error = clock.guard + drift * std::abs(age);
+        if (2 * error >= interval)
             return std::nullopt;
-        return Expectation{std::max(from, schedule.opening + (age - doubt)), schedule.opening + (age + doubt)};
+        return Expectation{std::max(from, schedule.opening + (age - error)), schedule.opening + (age + error)};
     }
 
   private:

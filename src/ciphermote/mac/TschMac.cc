@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "ciphermote/mac/TschMac.h"
 
-#include <charconv>
-
 #include "ciphermote/common/Modules.h"
 #include "ciphermote/contract/Attempts.h"
 #include "ciphermote/contract/IRouting.h"
@@ -23,32 +21,10 @@ const simsignal_t keepAliveConfirmedSignal = cComponent::registerSignal("frameCo
 
 /** An unanswered keep-alive is repeated this often in an interval: every 12 s, as by a newly joined Contiki-NG node. */
 constexpr int keepAliveRepeats = 5;
-/** Fast-forward waits for a join this many times its mean length, and for so many starts of a node after each death. */
-constexpr int joiningPatience = 12, awaitedStarts = 6;
-
-std::vector<int> channelsIn(const cPar& sequence)
-{
-    std::vector<int> channels;
-    for (const std::string& word : cStringTokenizer(sequence.stringValue(), " ,;\t").asVector()) {
-        int& channel = channels.emplace_back();
-        const char *end = word.data() + word.size();
-        if (std::from_chars(word.data(), end, channel).ptr != end || channel < Frame::firstChannel ||
-            channel > Frame::lastChannel)
-            throw cRuntimeError("hoppingSequence has \"%s\", but must list channels from 11 to 26", word.c_str());
-    }
-    if (channels.empty())
-        throw cRuntimeError("hoppingSequence is empty, but must list channels from 11 to 26");
-    return channels;
-}
+/** Fast-forward waits for a join this many times its mean length. */
+constexpr int joiningPatience = 12;
 
 } // namespace
-
-TschMac::~TschMac()
-{
-    for (const tsch::Lane& lane : lanes)
-        for (const tsch::Lane::Waiting& waiting : lane.frames)
-            delete waiting.aside.packet;
-}
 
 void TschMac::initialize(int stage)
 {
@@ -78,7 +54,7 @@ void TschMac::readParameters()
     maxExponent = static_cast<int>(within(par("maxBackoffExponent")));
     if (minExponent > maxExponent)
         throw cRuntimeError("minBackoffExponent must not exceed maxBackoffExponent");
-    radio->hopOver(channelsIn(agreed(par("hoppingSequence"))));
+    radio->hopOver(tsch::channelsIn(agreed(par("hoppingSequence"))));
     slotTimer = makeTimer("slot");
     syncTimer = makeTimer("synchronisation");
     framesSent = &record.counter("tsch_frames_sent");
@@ -88,7 +64,7 @@ void TschMac::readParameters()
     desyncs = &record.counter("tsch_desyncs");
     firstJoin = &record.value("tsch_join_time_s");
     WATCH(membership.joined);
-    WATCH(numSetAside);
+    lanes.watch();
 }
 
 void TschMac::findParts()
@@ -163,14 +139,14 @@ void TschMac::handleStopOperation(LifecycleOperation *operation)
     state = State::off;
     membership = {};
     slots.turnOff();
-    dropAll(Loss::nodeDeath);
+    lanes.dropAll(this, Loss::nodeDeath);
     tsch::TschNetwork::get().epoch++;
     MacBase::handleStopOperation(operation);
 }
 
 bool TschMac::isSettling() const
 {
-    if (state == State::off || coordinator || outsider || membership.hasParent || keepsFailing())
+    if (state == State::off || coordinator || outsider || membership.hasParent || starts.keepFailing())
         return false;
     const auto channels = static_cast<int>(radio->getChannels().size());
     const simtime_t beaconGap = std::max(ebInterval, slots.startOf(1) / tsch::shareOfSlots(beaconCells));
@@ -179,20 +155,9 @@ bool TschMac::isSettling() const
         return membership.since > awaitedSince;
     return slots.hearsAny([&](const User& user) {
         const auto& other = static_cast<const TschMac&>(user);
-        return other.advertises() && !other.keepsFailing() &&
+        return other.advertises() && !other.starts.keepFailing() &&
                std::max(membership.since, other.membership.since) > awaitedSince;
     });
-}
-
-void TschMac::noteStart()
-{
-    const int epoch = tsch::TschNetwork::get().epoch;
-    recentStarts = std::exchange(startsEpoch, epoch) == epoch ? recentStarts + 1 : 1;
-}
-
-bool TschMac::keepsFailing() const
-{
-    return startsEpoch == tsch::TschNetwork::get().epoch && recentStarts > awaitedStarts;
 }
 
 void TschMac::join(uint64_t timeSource)
@@ -200,7 +165,7 @@ void TschMac::join(uint64_t timeSource)
     membership = {true, timeSource, false, simTime(), simTime()};
     if (std::isnan(*firstJoin))
         *firstJoin = calendar().now();
-    noteStart();
+    starts.note();
     beaconDue = simTime();
     askSchedule();
     if (timeSource == 0)
@@ -222,7 +187,7 @@ void TschMac::leave()
     membership = {false, 0, false, simTime(), simTime()};
     cancelEvent(slotTimer);
     cancelEvent(syncTimer);
-    dropAll(Loss::noRoute);
+    lanes.dropAll(this, Loss::noRoute);
     beaconCells = cellsFor(TschSchedule::Traffic::beacon, Frame::everyone);
     slots.scan(Stream::mix(intrand(INT32_MAX)));
     if (!wasJoined)
@@ -240,7 +205,7 @@ void TschMac::setParent(const MacAddress& parent)
         return;
     if (hasParent && !membership.hasParent) {
         beaconDue = simTime() + ebInterval * dblrand();
-        noteStart();
+        starts.note();
     }
     if (std::exchange(membership.hasParent, hasParent) != hasParent)
         membership.since = simTime();
@@ -268,7 +233,7 @@ void TschMac::watchTimeSource()
     if (membership.timeSource != 0 && laneTo(membership.timeSource).frames.empty()) {
         const tsch::SlotFrame own = makeOwn(Frame::Type::control, membership.timeSource, tsch::unicastHeaderBytes,
                                             nextSequence(), security->getSeal());
-        laneTo(membership.timeSource).frames.push_back({{nullptr, own.frame, nullptr}, own.secured});
+        lanes.push(laneTo(membership.timeSource), {{nullptr, own.frame, nullptr}, own.secured});
         ++*keepAlives;
         plan();
     }
@@ -299,19 +264,7 @@ tsch::Lane& TschMac::laneTo(uint64_t destination)
     for (tsch::Lane& lane : lanes)
         if (lane.destination == destination)
             return lane;
-    lanes.push_back({destination, cellsFor(TschSchedule::Traffic::unicast, destination), {}, minExponent});
-    return lanes.back();
-}
-
-void TschMac::dropAll(Loss loss)
-{
-    numSetAside = 0;
-    for (const tsch::Lane& lane : std::exchange(lanes, {}))
-        for (const tsch::Lane::Waiting& waiting : lane.frames)
-            if (waiting.aside.packet) {
-                lose(this, waiting.aside.packet, loss);
-                Payload::letGo(waiting.aside.payload);
-            }
+    return lanes.open({destination, cellsFor(TschSchedule::Traffic::unicast, destination), {}, minExponent});
 }
 
 void TschMac::onDemand()
@@ -319,7 +272,7 @@ void TschMac::onDemand()
     const int capacity = txQueue->getMaxNumPackets();
     while (fetch()) {
         Aside aside = setAside();
-        if (!membership.joined || numSetAside == capacity) {
+        if (!membership.joined || lanes.countPackets() == capacity) {
             lose(this, aside.packet, membership.joined ? Loss::macQueue : Loss::noRoute);
             Payload::letGo(aside.payload);
             continue;
@@ -331,8 +284,7 @@ void TschMac::onDemand()
         secured.shape.headerBytes = broadcast ? tsch::broadcastHeaderBytes : tsch::unicastHeaderBytes;
         aside.frame.bytes = secured.shape.headerBytes + bytes + checksumBytes;
         tsch::Lane& lane = laneTo(aside.frame.destination);
-        lane.frames.push_back({std::move(aside), secured});
-        numSetAside++;
+        lanes.push(lane, {std::move(aside), secured});
     }
     if (listens != isReachable())
         askSchedule();
@@ -356,7 +308,7 @@ void TschMac::plan()
     // A slot that is beginning at this very moment stays usable for the frame that was planned for it.
     const bool due = slotTimer->isScheduled() && slotTimer->getArrivalTime() == simTime();
     const tsch::Asn from = slots.slotAfter(simTime()) - (due ? 1 : 0);
-    chance = tsch::firstChance(lanes, from);
+    chance = lanes.firstChance(from);
     if (advertises())
         for (const tsch::Cell& cell : beaconCells)
             chance.improve({cell.next(std::max(from, slots.slotAfter(beaconDue))), cell, nullptr});
@@ -444,8 +396,7 @@ void TschMac::finishUnicast()
 
 void TschMac::release(bool confirmed)
 {
-    Aside aside = std::move(chance.lane->frames.front().aside);
-    chance.lane->frames.pop_front();
+    Aside aside = lanes.pop(*chance.lane);
     if (!aside.packet) { // routing learns from a keep-alive as from any frame
         Packet keepAlive("keep-alive");
         keepAlive.addTag<MacAddressReq>()->setDestAddress(MacAddress(aside.frame.destination));
@@ -453,7 +404,6 @@ void TschMac::release(bool confirmed)
         emit(confirmed ? keepAliveConfirmedSignal : linkBrokenSignal, &keepAlive, &attempts);
         return;
     }
-    numSetAside--;
     takeUp(std::move(aside));
     if (outgoing.destination == Frame::everyone)
         finishUnconfirmed();

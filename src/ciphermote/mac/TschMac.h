@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-#include "ciphermote/common/Loss.h"
 #include "ciphermote/contract/IAssociation.h"
 #include "ciphermote/mac/tsch/Lanes.h"
 #include "ciphermote/mac/tsch/Membership.h"
@@ -17,13 +16,11 @@ class CIPHERMOTE_API TschMac : public MacBase,
                                public tsch::SlotRadio::User
 {
   public:
-    ~TschMac() override;
-
     int maxPayloadBytes() const override { return Frame::maxBytes - tsch::unicastHeaderBytes - checksumBytes; }
     int headerBytes() const override { return tsch::unicastHeaderBytes; }
     int addressBytes() const override { return 8; }
     bool securesEachAttempt() const override { return true; }
-    int countSetAside() const override { return numSetAside; }
+    int countSetAside() const override { return lanes.countPackets(); }
     simtime_t wakePeriod() const override { return longestWait; }
 
     bool isJoined() const override { return membership.joined; }
@@ -51,8 +48,6 @@ class CIPHERMOTE_API TschMac : public MacBase,
     void findParts();
     void adoptSlot();
 
-    void noteStart();
-    bool keepsFailing() const;
     void join(uint64_t timeSource);
     void leave();
     void watchTimeSource();
@@ -61,7 +56,6 @@ class CIPHERMOTE_API TschMac : public MacBase,
 
     tsch::Cells cellsFor(TschSchedule::Traffic traffic, uint64_t neighbour) const;
     tsch::Lane& laneTo(uint64_t destination);
-    void dropAll(Loss loss);
     tsch::SlotFrame makeOwn(Frame::Type type, uint64_t destination, int bytes, uint32_t number,
                             ISlotSecurity::Seal seal);
     void plan();
@@ -84,10 +78,8 @@ class CIPHERMOTE_API TschMac : public MacBase,
     State state = State::off;
     tsch::Membership membership;
     bool listens = false;
-    /** How often it has joined or found a first parent, since the death that `startsEpoch` counts. */
-    int recentStarts = 0, startsEpoch = 0;
-    std::deque<tsch::Lane> lanes;
-    int numSetAside = 0;
+    tsch::Starts starts;
+    tsch::Lanes lanes;
     tsch::Cells beaconCells;
     simtime_t beaconDue, keepAliveAfter;
     tsch::Chance chance;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <limits>
 
+#include "ciphermote/common/Loss.h"
 #include "ciphermote/mac/MacBase.h"
 #include "ciphermote/mac/tsch/SlotRadio.h"
 
@@ -61,15 +62,68 @@ struct Chance {
     }
 };
 
-/** The first chance, from a slot on, of any frame that waits. */
-inline Chance firstChance(std::deque<Lane>& lanes, Asn from)
+/** A node's lanes. It owns their packets, and a reference to a lane holds until `dropAll`. */
+class Lanes
 {
-    Chance best;
-    for (Lane& lane : lanes)
-        if (!lane.frames.empty())
-            for (const Cell& cell : lane.cells)
-                best.improve({cell.next(cell.shared ? std::max(from, lane.backsOffUntil) : from), cell, &lane});
-    return best;
-}
+  public:
+    Lanes() = default;
+    Lanes(const Lanes&) = delete;
+    Lanes& operator=(const Lanes&) = delete;
+
+    ~Lanes()
+    {
+        for (const Lane& lane : lanes)
+            for (const Lane::Waiting& waiting : lane.frames)
+                delete waiting.aside.packet;
+    }
+
+    auto begin() { return lanes.begin(); }
+    auto end() { return lanes.end(); }
+    Lane& open(Lane lane) { return lanes.emplace_back(std::move(lane)); }
+
+    /** Keep-alives do not count. */
+    int countPackets() const { return numSetAside; }
+    void watch() { WATCH(numSetAside); }
+
+    void push(Lane& lane, Lane::Waiting waiting)
+    {
+        numSetAside += waiting.aside.packet ? 1 : 0;
+        lane.frames.push_back(std::move(waiting));
+    }
+
+    MacBase::Aside pop(Lane& lane)
+    {
+        MacBase::Aside aside = std::move(lane.frames.front().aside);
+        lane.frames.pop_front();
+        numSetAside -= aside.packet ? 1 : 0;
+        return aside;
+    }
+
+    void dropAll(cComponent *mac, Loss loss)
+    {
+        numSetAside = 0;
+        for (const Lane& lane : std::exchange(lanes, {}))
+            for (const Lane::Waiting& waiting : lane.frames)
+                if (waiting.aside.packet) {
+                    lose(mac, waiting.aside.packet, loss);
+                    Payload::letGo(waiting.aside.payload);
+                }
+    }
+
+    /** Of any frame that waits, from a slot on. */
+    Chance firstChance(Asn from)
+    {
+        Chance best;
+        for (Lane& lane : lanes)
+            if (!lane.frames.empty())
+                for (const Cell& cell : lane.cells)
+                    best.improve({cell.next(cell.shared ? std::max(from, lane.backsOffUntil) : from), cell, &lane});
+        return best;
+    }
+
+  private:
+    std::deque<Lane> lanes;
+    int numSetAside = 0;
+};
 
 } // namespace ciphermote::tsch

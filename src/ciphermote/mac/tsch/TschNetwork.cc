@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #include "ciphermote/mac/tsch/TschNetwork.h"
 
+#include <charconv>
+
 #include "ciphermote/common/Models.h"
 #include "ciphermote/common/PerRun.h"
 #include "ciphermote/mac/MacBase.h"
@@ -40,6 +42,21 @@ std::vector<SlotNeeds> needsOf(const TschNetwork::Member& member)
 }
 
 } // namespace
+
+std::vector<int> channelsIn(const cPar& sequence)
+{
+    std::vector<int> channels;
+    for (const std::string& word : cStringTokenizer(sequence.stringValue(), " ,;\t").asVector()) {
+        int& channel = channels.emplace_back();
+        const char *end = word.data() + word.size();
+        if (std::from_chars(word.data(), end, channel).ptr != end || channel < Frame::firstChannel ||
+            channel > Frame::lastChannel)
+            throw cRuntimeError("hoppingSequence has \"%s\", but must list channels from 11 to 26", word.c_str());
+    }
+    if (channels.empty())
+        throw cRuntimeError("hoppingSequence is empty, but must list channels from 11 to 26");
+    return channels;
+}
 
 TschNetwork& TschNetwork::get()
 {

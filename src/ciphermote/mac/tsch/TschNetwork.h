@@ -14,6 +14,9 @@ constexpr int unicastHeaderBytes = 21, broadcastHeaderBytes = 14;
 /** Whole frames, likewise. An Enhanced ACK and an Enhanced Beacon consist of header and information elements. */
 constexpr int enhancedAckBytes = 17, enhancedBeaconBytes = 35;
 
+/** The channels of a `hoppingSequence`. Throws if it lists none, or anything else. */
+std::vector<int> channelsIn(const cPar& sequence);
+
 /** What is settled for all nodes before they are deployed: the slot. */
 class TschNetwork
 {
