@@ -142,10 +142,6 @@ class Board:
             return math.nan if not whole or whole.sleep_current_ma is None else whole.sleep_current_ma * 1e-3
         return math.nan if self.platform.sleep_current_ua is None else self.platform.sleep_current_ua * 1e-6
 
-    @property
-    def has_currents(self) -> bool:
-        return not math.isnan(self.active_or_nan + self.sleep_or_nan)
-
     def active_current(self) -> float:
         """Amperes; an error that names the figure if the profile lacks it."""
         return self._known(self.active_or_nan, "active_current", "development_board.active_current_ma")

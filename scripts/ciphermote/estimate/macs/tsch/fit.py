@@ -9,6 +9,7 @@ from ciphermote.estimate.macs.base import PHY_BYTES
 from ciphermote.estimate.packets import CHECKSUM_BYTES, FRAME_BYTES
 from ciphermote.profiles.timeslots import Timeslot
 
+UNICAST_HEADER_BYTES, BROADCAST_HEADER_BYTES = 21, 14
 ENHANCED_ACK_BYTES, ENHANCED_BEACON_BYTES = 17, 35
 """Without security and checksum."""
 

@@ -1,12 +1,12 @@
-"""How frames fare in TSCH's cells, and the slots and cipher calls that they take."""
+"""TSCH in steady state: its keys, the frames of its own, and the delays and cipher calls of all."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ciphermote.errors import UserError
-from ciphermote.estimate.arrays import Floats, ratio, total_at
+from ciphermote.estimate.arrays import Floats, ratio
 from ciphermote.estimate.keys import Keys, UnmodelledError, type_of
 from ciphermote.estimate.macs import base
 from ciphermote.estimate.macs.base import (
@@ -19,8 +19,15 @@ from ciphermote.estimate.macs.base import (
     at_parent,
     heard,
 )
-from ciphermote.estimate.macs.tsch.fit import ENHANCED_ACK_BYTES, ENHANCED_BEACON_BYTES, settle
-from ciphermote.estimate.macs.tsch.radio import Slots, radio_time
+from ciphermote.estimate.macs.tsch.contention import MOST_FAILURES, attempts, failures
+from ciphermote.estimate.macs.tsch.fit import (
+    ENHANCED_ACK_BYTES,
+    ENHANCED_BEACON_BYTES,
+    UNICAST_HEADER_BYTES,
+    settle,
+)
+from ciphermote.estimate.macs.tsch.frames import Frames, count_frames, fill_slots
+from ciphermote.estimate.macs.tsch.radio import radio_time
 from ciphermote.estimate.macs.tsch.schedules import SCHEDULES
 from ciphermote.estimate.nodes import Hops, Nodes
 from ciphermote.estimate.packets import CHECKSUM_BYTES
@@ -29,30 +36,10 @@ from ciphermote.estimate.tree import Tree
 from ciphermote.scenario import Module
 
 STANDARD_SLOT = 0.01
-_UNICAST_HEADER_BYTES, _BROADCAST_HEADER_BYTES = 21, 14
 # The means of the shares of their intervals that beacons, and the silences before keep-alives, last.
 _BEACON_GAP, _SILENCE = 0.875, 0.95
-_MOST_FAILURES = 1 - 1e-6
 # Beyond these, the estimate is flagged.
 _MOST_CONTENTION, _MOST_FOR_JOINING = 0.25, 0.03
-
-
-@dataclass(frozen=True)
-class _Frames:
-    """Rates for each node. Unicasts count each attempt."""
-
-    up: Floats
-    down: Floats
-    keep_alives: Floats
-    beacons: Floats
-    beacons_heard: Floats
-    broadcasts_heard: Floats
-    addressed: Floats
-    """Data that arrives for the node."""
-    overheard: Floats
-    keep_alives_heard: Floats
-    acks_sent: Floats
-    acks_received: Floats
 
 
 class Tsch(Mac):
@@ -62,7 +49,7 @@ class Tsch(Mac):
         *("maxRetries", "minBackoffExponent", "maxBackoffExponent"),
     )
     address_bytes = 8
-    framing = Framing(_UNICAST_HEADER_BYTES, with_counter=False)
+    framing = Framing(UNICAST_HEADER_BYTES, with_counter=False)
 
     @classmethod
     def read(cls, keys: Keys, mac: Module) -> tuple[dict[str, float], dict[str, str]]:
@@ -104,7 +91,7 @@ class Tsch(Mac):
             )
         self._ack, self._beacon, self._keep_alive = (
             nodes.mac_frame(size, 0, encrypted=False)
-            for size in (ENHANCED_ACK_BYTES, ENHANCED_BEACON_BYTES, _UNICAST_HEADER_BYTES)
+            for size in (ENHANCED_ACK_BYTES, ENHANCED_BEACON_BYTES, UNICAST_HEADER_BYTES)
         )
         self.ack_bytes = self._ack.bytes + CHECKSUM_BYTES
         self._beacon_gap = np.maximum(_BEACON_GAP * nodes.mac_key("ebInterval"), self.slot * gaps[-1])
@@ -144,58 +131,29 @@ class Tsch(Mac):
         by_traffic = base.silences(self.nodes, traffic.up_bursts, timeout)[0]
         return np.asarray(np.where(beacons > 0, np.minimum(by_beacons, by_traffic), by_traffic) * tree.routed)
 
-    def _failures(self, tree: Tree, traffic: Traffic, up: Floats) -> Floats:
-        """The chance that an attempt towards the parent fails, if all nodes make so many a second."""
-        schedule, rivals = self.schedule, tree.contenders
-        others = self.slot * (traffic.broadcast + self._beacons(tree) + at_parent(tree, traffic.down))
-        receiver, bits = tree.parent[rivals.sender], 8 * (traffic.up_bytes + _UNICAST_HEADER_BYTES + 4)
-        present = up[rivals.rival] * self._gap * schedule.share_cell(tree.parent[rivals.rival], receiver)
-        present += schedule.others_in_cell(others)[rivals.rival]
-        # The receiver locks on to the stronger, which must then survive the other.
-        locked = np.where(
-            np.isclose(rivals.log_ours, rivals.log_theirs, atol=0), 0.5, rivals.log_ours > rivals.log_theirs
-        )
-        survival = np.exp((rivals.log_ours - tree.log_quiet[rivals.sender]) * bits[rivals.sender])
-        harm = np.minimum(present, 1) * (1 - np.where(rivals.audible, locked, 1) * survival)
-        spared = np.exp(total_at(rivals.sender, np.log1p(-np.minimum(harm, _MOST_FAILURES)), self.nodes.size))
-        free = 1 - np.minimum(1, schedule.deaf(tree, self.slot * up, others))[tree.parent]
-        return np.asarray(
-            np.clip(1 - free * spared * np.exp(tree.log_quiet * bits), 0, _MOST_FAILURES) * tree.routed
-        )
-
     def access(self, tree: Tree, traffic: Traffic, starts: Floats, airtime: Floats) -> Access:
         nodes, gap, none = self.nodes, self._gap, np.zeros(self.nodes.size)
-        failure, retries = self._failures(tree, traffic, starts), nodes.mac_key("maxRetries")
-        # After each failure, the chance of getting so far, and the cells until the next attempt.
-        rounds = np.arange(1, retries.max() + 1)[:, None]
-        window = 2 ** np.minimum(
-            nodes.mac_key("minBackoffExponent") + rounds, nodes.mac_key("maxBackoffExponent")
-        )
-        reached, cells = failure**rounds * (rounds <= retries), (window + 1) / 2
-        delivered, so_far = 1 - failure ** (retries + 1), np.cumsum(cells, axis=0)
-        ending = reached * (1 - failure) / delivered
-        late = (ending * so_far).sum(axis=0)
-        squared = (ending * (so_far**2 + np.cumsum((window**2 - 1) / 12, axis=0))).sum(axis=0)
-        transmissions = 1 + reached.sum(axis=0)
-        sending = (traffic.up + self._keep_alives(tree, traffic)) * transmissions
+        failure = failures(self.schedule, self.slot, tree, traffic, starts, self._beacons(tree))
+        tries = attempts(nodes, failure)
+        sending = (traffic.up + self._keep_alives(tree, traffic)) * tries.transmissions
 
         # A packet is handed up when its ACK has left, which only on its last hop is not before a later slot.
         waits = (self.timeslot.tx_offset_us + self.timeslot.tx_ack_delay_us) * 1e-6
         exchange = waits + nodes.byte_time * (
-            2 + _UNICAST_HEADER_BYTES + CHECKSUM_BYTES + traffic.up_bytes + self.ack_bytes
+            2 + UNICAST_HEADER_BYTES + CHECKSUM_BYTES + traffic.up_bytes + self.ack_bytes
         )
         beacons = self.schedule.others_in_cell(self.slot * self._beacons(tree))
         onward = self.slot * self.schedule.onward(tree)
         calm = onward + exchange * tree.sink[tree.parent]
         return Access(
-            seconds=gap * (1 + (reached * cells).sum(axis=0)) / np.maximum(1 - beacons, 1 - _MOST_FAILURES),
-            delay=calm + gap * (late + beacons),
-            variance=gap**2 * (squared - late**2),
+            seconds=gap * (1 + tries.cells) / np.maximum(1 - beacons, 1 - MOST_FAILURES),
+            delay=calm + gap * (tries.late + beacons),
+            variance=gap**2 * tries.late_variance,
             upset=failure,
             calm_delay=calm,
             calm_variance=none,
-            transmissions=transmissions,
-            delivered=delivered,
+            transmissions=tries.transmissions,
+            delivered=tries.delivered,
             congested=none,
             broadcast_seconds=self.schedule.others_in_cell(none + self.slot),
             deferrals=none,
@@ -210,95 +168,15 @@ class Tsch(Mac):
         back = np.where(onward < self._gap - self.slot / 2, self._gap - onward, self._gap)
         return np.where(tree.sink[tree.parent], self._gap / 2 - self.slot / 2, back) - onward
 
-    def _frames(self, tree: Tree, traffic: Traffic, access: Access) -> _Frames:
-        channel, schedule = tree.channel, self.schedule
+    def _frames(self, tree: Tree, traffic: Traffic, access: Access) -> Frames:
         beacons, keep_alives = self._beacons(tree), self._keep_alives(tree, traffic)
-        listening = traffic.reachable * (tree.routed | tree.sink)
-        up = traffic.up * access.transmissions
-        listener, sender = channel.listener[channel.audible], channel.sender[channel.audible]
-        bystander = schedule.share_cell(tree.parent[sender], listener) & (tree.parent[sender] != listener)
-
-        def beside(rate: Floats) -> Floats:
-            return total_at(listener, rate[sender] * bystander, self.nodes.size)
-
-        down = at_parent(tree, traffic.down)
-        overheard = beside(up) + np.maximum(
-            0, heard(tree, schedule.others_in_cell(down) / schedule.unicast_gap) - traffic.down
-        )
-        # Of frames that share a cell, a node receives one, and none if it sends there itself.
-        others = self.slot * (traffic.broadcast + beacons)
-        crowd = self._gap * (overheard + at_parent(tree, up)) + heard(tree, schedule.others_in_cell(others))
-        alone = ratio(-np.expm1(-crowd) + 1e-12, crowd + 1e-12) * listening
-        alone *= np.maximum(0, 1 - schedule.deaf(tree, self.slot * (up + down), others))
-        apart = listening if schedule.others_in_cell(others).max() == 0 else alone
-        answered = (traffic.up + keep_alives) * access.delivered
-        return _Frames(
-            up=up,
-            down=down,
-            keep_alives=keep_alives * access.transmissions,
-            beacons=beacons,
-            beacons_heard=schedule.beacons_heard(tree, beacons) * apart,
-            broadcasts_heard=heard(tree, traffic.broadcast) * schedule.hears_broadcasts * apart,
-            addressed=at_parent(tree, traffic.up * access.delivered) + traffic.down,
-            overheard=overheard * alone,
-            keep_alives_heard=at_parent(tree, keep_alives * access.delivered) + beside(keep_alives) * alone,
-            acks_sent=at_parent(tree, answered) + traffic.down,
-            acks_received=answered + down,
-        )
+        return count_frames(self.schedule, self.slot, tree, traffic, access, beacons, keep_alives)
 
     def radio_time(self, tree: Tree, traffic: Traffic, access: Access) -> RadioTime:
-        frames, schedule = self._frames(tree, traffic, access), self.schedule
-        joined = tree.routed | tree.sink
-        unicast, broadcast = (
-            header + CHECKSUM_BYTES for header in (_UNICAST_HEADER_BYTES, _BROADCAST_HEADER_BYTES)
-        )
-        beacon, keep_alive = (each.bytes + CHECKSUM_BYTES for each in (self._beacon, self._keep_alive))
-        broadcasts = traffic.broadcast * joined
-        sent = [
-            (frames.up, unicast + traffic.up_bytes),
-            (frames.down, unicast + ratio(at_parent(tree, traffic.down * traffic.down_bytes), frames.down)),
-            (frames.keep_alives, keep_alive),
-            (frames.beacons, beacon),
-            (broadcasts, broadcast + traffic.broadcast_bytes),
-        ]
-        addressed = (
-            at_parent(tree, traffic.up * access.delivered * traffic.up_bytes)
-            + traffic.down * traffic.down_bytes
-        )
-        received = [
-            (frames.addressed, unicast + ratio(addressed, frames.addressed)),
-            (
-                frames.overheard,
-                unicast + ratio(heard(tree, frames.up * traffic.up_bytes), heard(tree, frames.up)),
-            ),
-            (frames.keep_alives_heard, keep_alive),
-            (frames.beacons_heard, beacon),
-            (frames.broadcasts_heard, broadcast + traffic.broadcast_bytes),
-        ]
-        arrivals = np.sum([rate for rate, _ in received], axis=0)
-        unicasts_instead, beacons_instead = schedule.sending_while_listening(tree)
-        instead = (frames.up + frames.keep_alives + frames.down) * unicasts_instead
-        instead += frames.beacons * beacons_instead + broadcasts
-        idle = traffic.reachable * joined * (schedule.listening(tree) / self.slot - instead) - arrivals
-        slots = Slots(
-            idle=np.maximum(0, idle),
-            sent=np.sum([rate for rate, _ in sent], axis=0),
-            sent_bytes=np.sum([rate * size for rate, size in sent], axis=0),
-            received=arrivals,
-            received_bytes=np.sum([rate * size for rate, size in received], axis=0),
-            acks_sent=frames.acks_sent,
-            acks_awaited=frames.up + frames.keep_alives + frames.down,
-            acks_received=frames.acks_received,
-        )
+        frames, joined = self._frames(tree, traffic, access), tree.routed | tree.sink
+        sizes = (each.bytes + CHECKSUM_BYTES for each in (self._beacon, self._keep_alive))
+        slots, own = fill_slots(self.schedule, self.slot, tree, traffic, access, frames, *sizes)
         time = radio_time(self.nodes, self.timeslot, self.ack_bytes, slots)
-        overheard, overheard_size = received[1]
-        alive = frames.keep_alives_heard - at_parent(tree, frames.keep_alives)
-        own = base.Frames(
-            slots.sent,
-            slots.sent_bytes,
-            arrivals - overheard - np.maximum(0, alive),
-            slots.received_bytes - overheard * overheard_size - np.maximum(0, alive) * keep_alive,
-        )
         return replace(time, frames=own, listen=np.where(joined, time.listen, 1))  # The others scan.
 
     def own_work(self, tree: Tree, traffic: Traffic, access: Access) -> OwnWork:
@@ -321,7 +199,7 @@ class Tsch(Mac):
 
     def _mean_frame(self, traffic: Traffic) -> Hops:
         secured = np.average(traffic.up_bytes, weights=traffic.up + 1e-12)
-        return self.nodes.mac_frame(_UNICAST_HEADER_BYTES, self.nodes.kinds[0].link.plain_in(round(secured)))
+        return self.nodes.mac_frame(UNICAST_HEADER_BYTES, self.nodes.kinds[0].link.plain_in(round(secured)))
 
     def cautions(self, tree: Tree) -> list[str]:
         nodes, found = self.nodes, []
