@@ -32,6 +32,8 @@ class FlatIni:
         self._folders = {str(entry.folder) for entry in entries} | {str(folder)}
 
     def in_users_terms(self, message: str) -> str:
+        if ".ini:" not in message:  # Each run has another pattern, and compiling one is slow.
+            return message
         folders = "|".join(re.escape(folder + "/") for folder in self._folders)
         pattern = rf"(?:{folders})?(run-\w{{8}}(?:-\d+)?\.ini:\d+)"
         return re.sub(pattern, lambda match: self._places.get(match[1], match[0]), message)

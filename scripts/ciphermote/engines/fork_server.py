@@ -1,8 +1,8 @@
 """A program that loads the simulator once, and forks a process for each run.
 
-It needs only the standard library, and runs under `python -I -S`. Its argument is JSON: the libraries, the NED
-folders, the excluded packages, and a mark. Each line of its input is a run, as JSON. It prints the mark on a
-line when it is ready, and after each run's output the mark with that run's exit status.
+It needs only the standard library, and runs under `python -I -S`. Its argument is JSON: the libraries, the
+NED folders, the excluded packages, and a mark. Each line of its input is a run, as JSON. It prints the mark
+on a line when it is ready, and after each run's output the mark with that run's exit status.
 
 opp_run's `main` only calls `evMain`, which skips the libraries and NED files that are loaded already.
 """
@@ -15,6 +15,8 @@ import signal
 import sys
 from typing import Any, NoReturn
 
+_PR_SET_PDEATHSIG = 1
+# omnetpp::cSimulation::loadNedSourceFolder(const char *, const char *)
 _LOAD_NED_FOLDER = "_ZN7omnetpp11cSimulation19loadNedSourceFolderEPKcS2_"
 
 
@@ -37,7 +39,7 @@ def main() -> None:
 
 
 def _address_space() -> int:
-    with open("/proc/self/statm") as file:  # noqa: PTH123 (pathlib takes as long to import as the rest)
+    with open("/proc/self/statm") as file:  # noqa: PTH123 (pathlib is slow to import)
         return int(file.read().split()[0]) * resource.getpagesize()
 
 
@@ -52,6 +54,7 @@ def _run(
 ) -> NoReturn:
     status = 1
     try:
+        program.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.chdir(folder)
         os.environ.clear()

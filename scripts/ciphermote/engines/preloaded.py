@@ -74,9 +74,10 @@ class _Server:
         libraries = [simulator.toolchain.omnetpp / "lib" / "liboppcmdenv.so", simulator.library]
         setup = [libraries, simulator.ned_folders, ";".join(simulator.ned_exclusions), self._mark]
         program = Path(__file__).with_name("fork_server.py")
+        python = [sys.executable, "-I", "-S", f"-Xutf8={sys.flags.utf8_mode}"]
         # The session and the pipe do what they do in `run_simulator`. An idle server ends with its input.
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-S", program, json.dumps(setup, default=str)],
+            [*python, program, json.dumps(setup, default=str)],
             cwd=simulator.library.parent,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
