@@ -45,6 +45,18 @@ def test_the_command_reports_on_sca_files_with_little_in_them(tmp_path):
     )
 
 
+def test_charts_drawn_side_by_side_are_the_same(tmp_path):
+    write_tables(tmp_path, [full_record(cipher, 0) for cipher in list(COSTS)[:2]])
+
+    def written(jobs):
+        page = write_report(tmp_path, jobs=jobs)
+        return {path.name: path.read_bytes() for path in [page, *(tmp_path / "report").iterdir()]}
+
+    alone = written(1)
+    assert sum(name.endswith(".pdf") for name in alone) > 2
+    assert written(3) == alone
+
+
 def test_a_new_report_removes_its_stale_charts_and_nothing_else(tmp_path):
     (tmp_path / "report").mkdir()
     for name in ("1-old-energy.svg", "mine.svg"):

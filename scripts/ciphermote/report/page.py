@@ -18,11 +18,13 @@ from ciphermote.results import contents, tables, uncertainty_views
 from ciphermote.results.contents import EXPORTS, PAGE
 from ciphermote.results.findings import answer
 from ciphermote.results.folder import load
+from ciphermote.results.forks import available_cores, forked_map
 from ciphermote.results.frames import Results
 from ciphermote.results.gains import gains
 from ciphermote.results.studies import Study, engine_warnings, studies
 from ciphermote.results.uncertainty import Uncertainty
 
+_MOST_JOBS = 8  # A study has about as many charts.
 _MEDIA_TYPES = {
     "svg": "image/svg+xml",
     "pdf": "application/pdf",
@@ -40,15 +42,18 @@ class _Section:
     missing: list[canvas.Missing] = field(default_factory=list)
 
 
-def write_report(directory: Path | str, results: Results | None = None, *, drawn_from: str = "") -> Path:
+def write_report(
+    directory: Path | str, results: Results | None = None, *, drawn_from: str = "", jobs: int | None = None
+) -> Path:
     """Writes report.html and report/ into a result folder. `results` saves loading that folder again.
 
     `drawn_from` goes into the page, so that a sweep can tell whether it is still the one that it wrote.
+    `jobs` is how many charts are drawn at a time; by default, one on each core.
     """
     results = results or load(directory)
     folder = Path(directory) if not Path(directory).is_file() else Path(directory).parent
     contents.require_room(folder, contents.REPORT_FILES)
-    found = studies(results)
+    found, jobs = studies(results), min(jobs or available_cores(), _MOST_JOBS)
     files = {
         "table.csv": exports.table_csv(results, found).encode(),
         "table.tex": exports.table_latex(found).encode(),
@@ -56,7 +61,7 @@ def write_report(directory: Path | str, results: Results | None = None, *, drawn
     with matplotlib.style.context(["default", canvas.STYLE]), warnings.catch_warnings():
         # A name in a script that the PDF's font lacks is still right in the SVG and the page.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        sections = [_section(results, study, number, files) for number, study in enumerate(found, 1)]
+        sections = [_section(results, study, number, files, jobs) for number, study in enumerate(found, 1)]
     page = _render(results, sections, files, drawn_from)
 
     drawn = {f"{EXPORTS}/{name}": contents.CHART for name in files}
@@ -68,15 +73,19 @@ def write_report(directory: Path | str, results: Results | None = None, *, drawn
     return folder / PAGE
 
 
-def _section(results: Results, study: Study, number: int, files: dict[str, bytes]) -> _Section:
+def _section(results: Results, study: Study, number: int, files: dict[str, bytes], jobs: int) -> _Section:
     section = _Section(study, study.slug(number), Uncertainty(results, study))
+    figures = {}
     for chart in charts(View(results, study)):
         if isinstance(chart, canvas.Missing):
             section.missing.append(chart)
             continue
         stem = f"{section.anchor}-{chart.name}"
-        files[f"{stem}.svg"], files[f"{stem}.pdf"] = canvas.export(chart.figure)
+        figures[stem] = chart.figure
         section.charts.append({"title": chart.title, "caption": chart.caption.strip(), "stem": stem})
+    exported = forked_map(canvas.export, list(figures.values()), jobs)
+    for stem, (svg, pdf) in zip(figures, exported, strict=True):
+        files[f"{stem}.svg"], files[f"{stem}.pdf"] = svg, pdf
     return section
 
 

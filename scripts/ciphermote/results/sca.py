@@ -1,17 +1,15 @@
 """Turns the runs of a .sca file into records, without OMNeT++'s own tools."""
 
-import multiprocessing
-import os
 import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, lru_cache
 from itertools import chain
 from math import isfinite
 from pathlib import Path
 
 from ciphermote.results import sqlitefiles, textfiles
+from ciphermote.results.forks import available_cores, forked_map
 from ciphermote.results.provenance import describe_profile
 from ciphermote.results.raw import NODE_NOTES, RUN_NOTES, RawRun, is_sqlite
 from ciphermote.results.record import RunRecord, Value, check_format_version, finite
@@ -58,14 +56,8 @@ def read_numbered(path: Path) -> list[tuple[int, RunRecord]]:
 
 def read_many(paths: Sequence[Path]) -> Iterator[tuple[int, RunRecord]]:
     """In the order of `paths`. Many files are read by several processes."""
-    # Forking is safe only on Linux, and the other ways to start a process would rerun a user's script.
-    can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
-    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-    if len(paths) < MANY_FILES or workers < 2 or not can_fork:
-        yield from chain.from_iterable(map(read_numbered, paths))
-        return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        yield from chain.from_iterable(pool.map(read_numbered, paths, chunksize=20))
+    workers = min(available_cores(), _MOST_WORKERS) if len(paths) >= MANY_FILES else 1
+    return chain.from_iterable(forked_map(read_numbered, paths, workers, chunk=20))
 
 
 def read_raw(path: Path, *, all_scalars: bool = False) -> list[RawRun]:

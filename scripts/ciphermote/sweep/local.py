@@ -1,10 +1,7 @@
 """Does jobs on this machine's cores. It opens no port."""
 
 import multiprocessing
-import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import (
     BrokenExecutor,
@@ -18,6 +15,7 @@ from functools import partial
 
 from ciphermote.engines import Engine
 from ciphermote.engines.process import stop_simulators
+from ciphermote.results.forks import follow_parent
 from ciphermote.sweep.inputs import Files
 from ciphermote.sweep.jobs import Job, Outcome, execute, failure
 
@@ -54,14 +52,7 @@ def run_locally(
 def _adopt(engine: Engine, files: Files) -> None:
     global _inherited
     _inherited = engine, files
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    follow_parent()
 
 
 def _execute_inherited(job: Job) -> Outcome:

@@ -54,7 +54,7 @@ def publish(plan: Plan, report: bool) -> tuple[Results, Path | None]:
     if report and not is_current and any(record.status == "ok" for record in records):
         from ciphermote.report import write_report
 
-        write_report(store.folder, drawn_from=drawn_from)
+        write_report(store.folder, drawn_from=drawn_from, jobs=plan.request.jobs)
     return results, path if contents.has_report(store.folder) else None
 
 

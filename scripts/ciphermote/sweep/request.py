@@ -1,7 +1,6 @@
 """What the user asked for, checked."""
 
 import math
-import os
 import re
 import shlex
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 from ciphermote.engines import Limits
 from ciphermote.errors import UserError
+from ciphermote.results.forks import available_cores as available_cores
 from ciphermote.scenario import ExpressionError
 from ciphermote.scenario.expressions import evaluate, in_unit
 from ciphermote.scenario.ini import parse_setting
@@ -47,10 +47,6 @@ class Request:
         if self.limits.memory_bytes:
             words += ["--memory-limit", f"{self.limits.memory_bytes / 1e6:g}MB"]
         return shlex.join([*words, "-o", str(self.output / "repeated")])
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def complete_setting(text: str) -> str:
