@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ciphermote import paths
-from ciphermote.scenario.rules import rule_of, rules
+from ciphermote.scenario.rules import limit_of, rules
 from ciphermote.scenario.types import OUR_NED
 
 DOCS = paths.PROJECT / "docs"
@@ -36,9 +36,9 @@ def _prose(comment: str) -> str:
 def _values(name: str, properties: str) -> str:
     if choices := re.findall(r'"[\w-]+"', properties):
         return ", ".join(f"`{choice}`" for choice in choices)
-    if "range" not in rule_of(name).fields:
+    if "range" not in limit_of(name).fields:
         return ""
-    least, most, unit = rule_of(name).limits
+    least, most, unit = limit_of(name).limits
     return f"{least:,.12g} to {most:,.12g} {unit}".strip()
 
 

@@ -20,6 +20,10 @@ def test_every_key_that_a_user_sets_has_a_row(file):
     assert set(declared) - set(rows) <= {"isSink"}
 
 
+def test_a_range_from_a_limit_row_is_shown():
+    assert "| `tolerance` | `0.02` | 0.0001 to 0.5 |" in reference.rewritten(reference.DOCS / "scenarios.md")
+
+
 def test_every_column_that_a_folder_always_has_is_described():
     manual = "".join((reference.DOCS / page).read_text() for page in ("results.md", "columns.md"))
     assert [name for name in (*columns.RUNS, *columns.NODES) if f"`{name}`" not in manual] == []

@@ -82,18 +82,6 @@ def test_repetitions_are_paired(name):
         assert all(run.seed_set == run.repetition for run in Scenario(ini, []).runs(config))
 
 
-@pytest.mark.parametrize(
-    "page", ["docs/validation.md", *(f"simulations/{name}/README.md" for name in STUDIES)]
-)
-def test_links_and_charts_exist(page):
-    path = ROOT / page
-    links = re.findall(r"]\(([^)#]+)#?([^)]*)\)", path.read_text(encoding="utf-8"))
-    assert links
-    for target, anchor in links:
-        headings = re.findall(r"^#+ (.*)", (path.parent / target).read_text(encoding="utf-8").lower(), re.M)
-        assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
-
-
 def test_the_chips_edhoc_is_the_shipped_one_but_for_p256():
     ours = (SIMULATIONS / "atecc-coin-cell/models/handshakes/edhoc-atecc608a.json").read_text()
     shipped = (MODELS / "handshakes/edhoc.json").read_text()

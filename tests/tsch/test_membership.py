@@ -124,7 +124,7 @@ def test_the_manuals_schedule_carries_a_star_without_a_collision(toolchain, buil
     (tmp_path / "star" / "Star.cc").write_text(cpp)
     (tmp_path / "StarSchedule.ned").write_text(ned)
     library = build_library(tmp_path / "star", "NAME=star", "SOURCE=Star.cc") / "star"
-    settings = ini.replace("[General]", "").replace("./star", str(library)) + "**.sendInterval = 1s\n"
+    settings = ini.replace("[General]", "").replace("= mine", f"= {library}") + "**.sendInterval = 1s\n"
     outcome = simulate(toolchain, tmp_path, settings + steady(300))
     assert_conserved(outcome)
     assert outcome["delivery_ratio"] > 0.995

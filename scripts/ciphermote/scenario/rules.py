@@ -56,9 +56,13 @@ def rule_of(name: str) -> Rule:
     return rules().get(name, Rule())
 
 
+def limit_of(name: str) -> Rule:
+    """The row that holds a parameter's range: a `@limit` row, or else the key's."""
+    return _rows("limit").get(name, rule_of(name))
+
+
 def range_of(name: str) -> tuple[float, float]:
-    """The least and the most, from the key's row or from a `@limit` row."""
-    return _rows("limit").get(name, rule_of(name)).limits[:2]
+    return limit_of(name).limits[:2]
 
 
 @cache
