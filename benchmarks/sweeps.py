@@ -2,9 +2,10 @@
 
 1. The same runs on the same cores, by `opp_runall` and by `ciphermote run`.
 2. How long a finished sweep of 1,000 runs takes to be recognised as such, start-up and tables included.
-3. With --only kill: 200 simulations killed at random moments and resumed, against the same uninterrupted.
+3. 200 simulations killed at random moments and resumed, against the same uninterrupted.
 
-CPU time covers every child process. On an idle machine, wall time tells the same story.
+The commands that are compared take turns, each into an empty folder. A figure is the median of the rounds,
+with the least and the most, and a ratio is taken within each round. CPU time covers every child process.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import csv
 import random
 import resource
 import shlex
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,6 +24,7 @@ from pathlib import Path
 from ciphermote.sweep.request import available_cores
 from ciphermote.toolchain import build_simulator, find_toolchain
 
+TARGET_TABLES, TARGET_REPORT, TARGET_FINISHED_S = 1.0, 1.15, 5
 SCENARIO = """[General]
 network = ciphermote.SensorNetwork
 repeat = {repeat}
@@ -50,7 +54,21 @@ def timed(command, folder):
     return time.monotonic() - started, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def against_runall(folder, simulator, jobs):
+def spread(values, unit, digits=1):
+    middle, least, most = (f"{pick(values):.{digits}f}" for pick in (statistics.median, min, max))
+    return f"{middle}{unit} ({least} to {most})"
+
+
+def times(rounds):
+    walls, cpus = zip(*rounds, strict=True)
+    return f"{spread(walls, ' s')} wall, {spread(cpus, ' s')} CPU"
+
+
+def verdict(values, target):
+    return "met" if statistics.median(values) <= target else "missed"
+
+
+def against_runall(folder, simulator, jobs, repeats):
     # opp_runall joins its arguments into a shell command unquoted, so the lists go in a file.
     _, _, _, _, library, _, ned_path, *exclusions = simulator.command()
     lists = [f"ned-path = {ned_path}", *(f"ned-package-exclusions = {each}" for each in exclusions[1:])]
@@ -64,23 +82,31 @@ def against_runall(folder, simulator, jobs):
         "-l",
         library,
     ]
-    base = timed([*runall, "-u", "Cmdenv", "-f", "paths.ini", "-f", "omnetpp.ini", "-c", "General"], folder)
-    print(f"{'opp_runall':34}{base[0]:7.1f} s wall {base[1]:7.1f} s CPU")
-    tables = timed(ciphermote(f"-j{jobs}", "-o", "ours", "--no-report"), folder)
-    report = timed([sys.executable, "-m", "ciphermote", "report", "ours"], folder)
-    both = tuple(map(sum, zip(tables, report, strict=True)))
-    for name, (wall, cpu) in (("ciphermote run --no-report", tables), ("  and then ciphermote report", both)):
-        ratios = f"{wall / base[0]:.2f}x wall, {cpu / base[1]:.2f}x CPU"
-        print(f"{name:34}{wall:7.1f} s wall {cpu:7.1f} s CPU  {ratios}")
-    print("Target: at most 1.1x.")
+    runall += ["-u", "Cmdenv", "-f", "paths.ini", "-f", "omnetpp.ini", "-c", "General"]
+    base, tables, both = [], [], []
+    for _ in range(repeats):
+        base.append(timed(runall, folder))
+        tables.append(timed(ciphermote(f"-j{jobs}", "-o", "ours", "--no-report"), folder))
+        report = timed([sys.executable, "-m", "ciphermote", "report", "ours"], folder)
+        both.append(tuple(map(sum, zip(tables[-1], report, strict=True))))
+        for name in ("results", "ours"):
+            shutil.rmtree(folder / name)
+    print(f"{'opp_runall':30}{times(base)}")
+    for name, rounds, target in (
+        ("ciphermote run --no-report", tables, TARGET_TABLES),
+        ("  and then ciphermote report", both, TARGET_REPORT),
+    ):
+        wall, cpu = ([a[kind] / b[kind] for a, b in zip(rounds, base, strict=True)] for kind in (0, 1))
+        print(f"{name:30}{times(rounds)}")
+        print(f"{'':30}{spread(wall, 'x', 2)} wall, {spread(cpu, 'x', 2)} CPU")
+        print(f"{'':30}Target of {target}x wall: {verdict(wall, target)}")
 
 
-def finished_sweep(folder, engine):
+def finished_sweep(folder, engine, repeats):
     timed(ciphermote("--engine", engine), folder)
-    wall, cpu = timed(ciphermote("--engine", engine), folder)
-    print(
-        f"A finished sweep of 1,000 runs ({engine}): {wall:.1f} s wall, {cpu:.1f} s CPU. Target: under 5 s."
-    )
+    rounds = [timed(ciphermote("--engine", engine), folder) for _ in range(repeats)]
+    print(f"A finished sweep of 1,000 runs ({engine}): {times(rounds)}")
+    print(f"Target of {TARGET_FINISHED_S} s wall: {verdict([wall for wall, _ in rounds], TARGET_FINISHED_S)}")
 
 
 def killed_sweep(folder):
@@ -110,9 +136,12 @@ def main():
     parser.add_argument("--runs", type=int, default=200, help="for the comparison with opp_runall")
     parser.add_argument("--sensors", type=int, default=25, help="for the comparison with opp_runall")
     parser.add_argument("--jobs", type=int, default=available_cores())
+    parser.add_argument("--repeats", type=int, default=3, help="rounds of what is timed")
     parser.add_argument("--only", choices=["runall", "finished", "kill"])
     parser.add_argument("--engine", help="that fills the finished sweep")
     arguments = parser.parse_args()
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
     toolchain = find_toolchain()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -121,11 +150,11 @@ def main():
         elif arguments.only in (None, "runall"):
             print(f"{arguments.runs} runs of {arguments.sensors} sensors, {arguments.jobs} at a time")
             folder = scenario(scratch / "runall", arguments.runs, arguments.sensors)
-            against_runall(folder, build_simulator(toolchain), arguments.jobs)
+            against_runall(folder, build_simulator(toolchain), arguments.jobs, arguments.repeats)
         if arguments.only in (None, "finished"):
             engine = arguments.engine or ("omnetpp" if toolchain else "estimate")
-            finished_sweep(scenario(scratch / "finished", 1000, 25), engine)
-        if toolchain and arguments.only == "kill":
+            finished_sweep(scenario(scratch / "finished", 1000, 25), engine, arguments.repeats)
+        if toolchain and arguments.only in (None, "kill"):
             killed_sweep(scenario(scratch / "killed", 200, 2))
 
 
