@@ -138,8 +138,8 @@ double Channel::reach(double gain) const
 {
     // A link exactly at the sensitivity must not be lost to rounding.
     constexpr double margin = 1 + 1e-9;
-    const double luck = shadowingLimit * (site.shadowing + site.channelFading + site.asymmetry);
-    return margin * std::pow(referenceGain * math::dB2fraction(luck) / gain, 1 / site.exponent);
+    const double mostShadowing = shadowingLimit * (site.shadowing + site.channelFading + site.asymmetry);
+    return margin * std::pow(referenceGain * math::dB2fraction(mostShadowing) / gain, 1 / site.exponent);
 }
 
 /** Links lie unequally near to the other networks, so each loses from nothing to twice the mean. */

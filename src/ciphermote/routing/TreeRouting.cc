@@ -56,8 +56,6 @@ TreeRouting::~TreeRouting()
     cancelAndDelete(beaconTimer);
     cancelAndDelete(extraBeaconTimer);
     cancelAndDelete(announceTimer);
-    for (const Waiting& entry : waiting)
-        delete entry.packet;
 }
 
 void TreeRouting::initialize(int stage)
@@ -71,8 +69,7 @@ void TreeRouting::initialize(int stage)
     maxHops = within(par("maxHops"));
     maxFailures = within(par("maxFailures"), 1, 1000);
     maxMissedBeacons = within(par("maxMissedBeacons"), 2, 1000);
-    maxWait = par("maxWait");
-    within(par("waitingCapacity"), 0, 10000);
+    waiting.limit(static_cast<int>(within(par("waitingCapacity"), 0, 10000)), par("maxWait"));
     beaconLots.connect(this);
     beaconTimer = new cMessage("beacon");
     extraBeaconTimer = new cMessage("extraBeacon");
@@ -135,7 +132,7 @@ void TreeRouting::shutDown()
     if (announceTimer)
         cancelEvent(announceTimer);
     atHopLimit().erase(this);
-    dropWaiting(SimTime::getMaxTime(), Loss::nodeDeath);
+    waiting.dropAll(Loss::nodeDeath);
     neighbours.entries.clear();
     parent = MacAddress();
     cost = lowestCost = NeighbourTable::noPath;
@@ -188,7 +185,7 @@ void TreeRouting::handleTimer(cMessage *timer)
     if (!leaf || !acknowledged)
         neighbours.forgetSilent();
     chooseParent();
-    dropWaiting(simTime() - maxWait, Loss::noRoute);
+    waiting.dropExpired();
 }
 
 void TreeRouting::sendBeacon()
@@ -281,7 +278,7 @@ void TreeRouting::chooseParent()
     cost = newCost;
     lowestCost = std::min(lowestCost, cost);
     calendar().noteUnsettled();
-    releaseWaiting();
+    waiting.release([this](Packet *packet, const Ptr<TreeHeader>& header) { forward(packet, header); });
 }
 
 void TreeRouting::setParent(const MacAddress& next)
@@ -475,29 +472,12 @@ void TreeRouting::forward(Packet *packet, const Ptr<TreeHeader>& header)
         nextHop = *way;
     }
     else if (!hasRoute()) {
-        waiting.push_back({packet, header, simTime()});
-        if (static_cast<int>(waiting.size()) > par("waitingCapacity").intValue()) {
-            lose(this, waiting.front().packet, Loss::noRoute);
-            waiting.pop_front();
-        }
+        waiting.add(packet, header);
         return;
     }
     header->setCost(leaf ? NeighbourTable::noPath : cost); // a leaf's is stale, and would look like a loop
     packet->insertAtFront(header);
     sendTo(packet, nextHop);
-}
-
-void TreeRouting::dropWaiting(simtime_t olderThan, Loss loss)
-{
-    for (; !waiting.empty() && waiting.front().since < olderThan; waiting.pop_front())
-        lose(this, waiting.front().packet, loss);
-}
-
-void TreeRouting::releaseWaiting()
-{
-    dropWaiting(simTime() - maxWait, Loss::noRoute);
-    for (; !waiting.empty(); waiting.pop_front())
-        forward(waiting.front().packet, waiting.front().header);
 }
 
 } // namespace ciphermote

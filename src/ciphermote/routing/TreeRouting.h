@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: LGPL-3.0-or-later
 #pragma once
 
-#include <deque>
-
 #include "ciphermote/contract/IAssociation.h"
 #include "ciphermote/contract/IDutyCycle.h"
 #include "ciphermote/contract/IFastForward.h"
 #include "ciphermote/routing/Aggregator.h"
 #include "ciphermote/routing/LinkRating.h"
 #include "ciphermote/routing/NeighbourTable.h"
+#include "ciphermote/routing/RouteQueue.h"
 #include "ciphermote/routing/RoutingBase.h"
 #include "ciphermote/routing/TreeHeader_m.h"
 #include "ciphermote/run/Calendar.h"
@@ -47,12 +46,6 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
     void receiveSignal(cComponent *, simsignal_t, bool joined, cObject *) override;
 
   private:
-    struct Waiting {
-        Packet *packet;
-        Ptr<TreeHeader> header;
-        simtime_t since;
-    };
-
     void sendBeacon();
     void handleBeacon(const Packet *packet, const TreeBeacon& beacon);
     /** Each is empty for a link that cannot be used. */
@@ -73,11 +66,9 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
 
     void connectAggregator();
     void forward(Packet *packet, const Ptr<TreeHeader>& header);
-    void dropWaiting(simtime_t olderThan, Loss loss);
-    void releaseWaiting();
 
     bool leaf = false, acknowledged = false;
-    simtime_t shortestInterval, longestInterval, maxWait;
+    simtime_t shortestInterval, longestInterval;
     double sensitivityDbm = 0, balance = 0, goodMargin = 0;
     int maxHops = 0, maxFailures = 0, maxMissedBeacons = 0;
     IDutyCycle *dutyCycle = nullptr;
@@ -94,7 +85,7 @@ class CIPHERMOTE_API TreeRouting : public RoutingBase, public virtual IFastForwa
     InstantLots beaconLots;
     cMessage *beaconTimer = nullptr, *extraBeaconTimer = nullptr;
     FlatMap<MacAddress> waysDown;
-    std::deque<Waiting> waiting;
+    RouteQueue<TreeHeader> waiting{this};
 
     cMessage *announceTimer = nullptr; // null unless sinks send to this node unasked
     simtime_t announceGap;
