@@ -92,3 +92,33 @@ def test_extrapolation_from_a_run_cut_short_says_so(toolchain, tmp_path):
     outcome = simulate(toolchain, tmp_path, SMALL + '*.lifetimeMode = "extrapolate"\nsim-time-limit = 40s')
     assert outcome["first_death_days"] > 0
     assert "include start-up" in outcome["warnings"]
+
+
+@pytest.mark.parametrize(("interval", "period"), [(300, 360), (150, 150), (240, 240)])
+def test_a_period_is_stretched_by_up_to_a_quarter_to_hold_whole_beacon_intervals(
+    toolchain, tmp_path, interval, period
+):
+    outcome = simulate(
+        toolchain, tmp_path, f"*.numSensors = 3\n**.sendInterval = {interval}s\n*.tolerance = 0.2"
+    )
+    assert outcome["simulated_s"] / period == pytest.approx(10, abs=1)
+    assert outcome["simulated_s"] % period == 0
+
+
+def test_a_death_soon_after_another_needs_no_second_look(toolchain, tmp_path):
+    def periods_for_second_death(joules):
+        settings = f"""
+            *.numSensors = 2
+            *.layout = "star"
+            *.tolerance = 0.1
+            *.sensor[0].batteryEnergy = 1000J
+            *.sensor[1].batteryEnergy = {joules}J
+        """
+        first, last = (
+            simulate(toolchain, tmp_path, settings + f'*.stopAt = "{end}"')
+            for end in ("first-death", "all-dead")
+        )
+        assert last["all_dead_days"] / last["first_death_days"] == pytest.approx(joules / 1000, rel=0.02)
+        return (last["simulated_s"] - first["simulated_s"]) / 120
+
+    assert periods_for_second_death(1100) == periods_for_second_death(2000) - 4
