@@ -11,14 +11,13 @@ from ciphermote.estimate import streams
 from ciphermote.estimate.arrays import Floats
 from ciphermote.estimate.positions import Placement, crowding, read_positions
 from ciphermote.estimate.spec import Site
-
-_SHAPES = ("grid", "line", "random", "star")
+from ciphermote.scenario.modules import SHAPES
 
 
 def lay_out(site: Site, draw: int = 0) -> Floats:
     """A row of x, y and z for each node, sinks first. `draw` random layouts came before this one."""
     positions = np.zeros((site.sinks + site.sensors, 3))
-    if site.layout in _SHAPES:
+    if site.layout in SHAPES:
         positions[:, :2] = _plane(site, draw)
     else:
         positions[:] = _from_file(site).positions
@@ -29,7 +28,7 @@ def lay_out(site: Site, draw: int = 0) -> Floats:
 
 
 def layout_warnings(site: Site) -> list[str]:
-    if site.layout in _SHAPES:
+    if site.layout in SHAPES:
         return []
     places = [(x, y, z) for x, y, z in lay_out(site).tolist()]
     return [*_from_file(site).warnings, *crowding(Path(site.layout).name, places)]
@@ -38,7 +37,7 @@ def layout_warnings(site: Site) -> list[str]:
 def routers_of(layout: str, folder: Path, sinks: int, sensors: int) -> frozenset[int]:
     """None in a file that cannot be read, which `lay_out` reports."""
     try:
-        return frozenset() if layout in _SHAPES else read_positions(folder / layout, sinks, sensors).routers
+        return read_positions(folder / layout, sinks, sensors).routers
     except UserError:
         return frozenset()
 

@@ -10,8 +10,8 @@ from ciphermote.results.uncertainty import Outlook, Uncertainty
 _MOST_SWAPS = 3
 _WORTH_LISTING = 0.002
 _NOTE = (
-    "± is chance. The inputs' range has every figure of the profiles at one end of its own range at once, "
-    "in a network that behaves as it did."
+    "The inputs' range is no part of ±. It has every figure of the profiles at one end of its own range "
+    "at once, in a network that behaves as it did."
 )
 _SPLIT_NOTE = (
     " The parts of a change are those of the sensor that ends the lifetime. "

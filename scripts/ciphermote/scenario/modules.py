@@ -15,6 +15,8 @@ from ciphermote.scenario.runs import Run
 from ciphermote.scenario.syntax import ExpressionError, Node, NotConstantError, Quantity, Value
 from ciphermote.scenario.types import OUR_NED, NedTypes, network_entry, our_types, study_ned_folders
 
+SHAPES = ("grid", "line", "random", "star")  # the layouts that are no file
+
 
 class SimulatorOnlyError(UserError):
     """A parameter whose value only the simulator can give, such as a random one."""
@@ -113,13 +115,13 @@ class Module:
 
     def routers(self) -> frozenset[int]:
         """Of a network: the sensors that its layout's file calls routers, by their index."""
-        # The estimator's package imports this one.
-        from ciphermote.estimate.layout import routers_of
-
         if self._shared.routers is None:
             laid_out = {"layout", "numSinks", "numSensors"} <= set(self.parameters())
             self._shared.routers = frozenset()
-            if laid_out:
+            if laid_out and self["layout"] not in SHAPES:
+                # The estimator's package imports this one, and takes a second to load.
+                from ciphermote.estimate.layout import routers_of
+
                 folder = self._shared.run.ini.parent
                 self._shared.routers = routers_of(
                     self["layout"], folder, self["numSinks"], self["numSensors"]
