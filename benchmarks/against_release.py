@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median, stdev
+from statistics import mean, median, stdev
 from typing import Annotated
 
 import typer
@@ -25,6 +25,8 @@ CCM = '**.linkCipher = "aes128-ccm"\n'
 RARELY = CCM + "**.sendInterval = 300s\n"
 FIRST = "**.payload = 48B\n**.listenTime = 1ms\n**.sendInterval = 30s\n"
 CIPHERS, REPETITIONS, DAY = ("aes128-ccm", "aes128-gcm", "ascon128"), 5, 86400
+FIRST_SEED = 100  # the work on pairing used those below
+LONGEST_STAR_S = 300
 
 Run = Callable[[str], Timed]
 Figures = dict[str, float]
@@ -34,22 +36,50 @@ def exact(seconds: int) -> str:
     return f'*.lifetimeMode = "exact"\n*.stopAt = "time-limit"\n*.timeLimit = {seconds}s\n'
 
 
-def precision(run: Run) -> Figures:
+def changes(run: Run, seeds: range, more: str = "") -> tuple[dict[str, list[float]], float]:
+    """Each cipher's change in lifetime under each seed, in per cent, and the CPU seconds of all."""
     runs = {
-        cipher: [run(f'{FIRST}**.linkCipher = "{cipher}"\nseed-set = {seed}') for seed in range(REPETITIONS)]
+        cipher: [run(f'{FIRST}{more}**.linkCipher = "{cipher}"\nseed-set = {seed}') for seed in seeds]
         for cipher in ("none", *CIPHERS)
     }
-    figures = {"CPU s": sum(each.cpu_s for some in runs.values() for each in some)}
+    return {
+        cipher: [
+            100 * (own["first_death_days"] / none["first_death_days"] - 1)
+            for own, none in zip(runs[cipher], runs["none"], strict=True)
+        ]
+        for cipher in CIPHERS
+    }, sum(each.cpu_s for some in runs.values() for each in some)
+
+
+def half_width(values: list[float]) -> float:
+    return float(t.ppf(0.975, len(values) - 1)) * stdev(values) / math.sqrt(len(values))
+
+
+def seeds_of(turn: int) -> range:
+    return range(FIRST_SEED + turn * REPETITIONS, FIRST_SEED + (turn + 1) * REPETITIONS)
+
+
+def precision(run: Run, turn: int) -> Figures:
+    found, cpu_s = changes(run, seeds_of(turn))
+    return {"CPU s": cpu_s} | {f"± points, {cipher}": half_width(found[cipher]) for cipher in CIPHERS}
+
+
+def coverage(run: Run, sets: int = 20) -> str:
+    """The truth is the mean of exact runs, on batteries that last two and a half days."""
+    truth, _ = changes(run, range(REPETITIONS), '*.lifetimeMode = "exact"\n**.capacityScale = 0.05\n')
+    trials = [changes(run, seeds_of(turn))[0] for turn in range(sets)]
+    rows = ["Those intervals against exact runs, in this checkout"]
     for cipher in CIPHERS:
-        pairs = zip(runs[cipher], runs["none"], strict=True)
-        changes = [100 * own["first_death_days"] / none["first_death_days"] for own, none in pairs]
-        figures[f"± points, {cipher}"] = (
-            t.ppf(0.975, REPETITIONS - 1) * stdev(changes) / math.sqrt(REPETITIONS)
+        true, found = mean(truth[cipher]), [trial[cipher] for trial in trials]
+        held = sum(abs(mean(each) - true) <= half_width(each) for each in found)
+        rows.append(
+            f"  {cipher:12} exact {true:.2f} ± {half_width(truth[cipher]):.2f}%, "
+            f"fast-forward {mean(map(mean, found)):.2f}%; {held} of {sets} intervals hold it"
         )
-    return figures
+    return "\n".join(rows)
 
 
-def hundred(run: Run) -> Figures:
+def hundred(run: Run, _turn: int) -> Figures:
     fast, short, long = (run(f"*.numSensors = 100\n{CCM}{more}") for more in ("", exact(1000), exact(11000)))
     rate = (long.cpu_s - short.cpu_s) / 10000
     return {
@@ -59,27 +89,26 @@ def hundred(run: Run) -> Figures:
     }
 
 
-def last_death(run: Run) -> Figures:
+def last_death(run: Run, _turn: int) -> Figures:
     field = '*.numSensors = 100\n*.layout = "random"\n*.spacing = 20m\n'
     return {"CPU s": run(f'{field}{CCM}*.stopAt = "all-dead"').cpu_s}
 
 
-def large(run: Run) -> Figures:
+def large(run: Run, _turn: int) -> Figures:
     small, big = (run(f"*.numSensors = {n}\n*.numSinks = {n // 100}\n{RARELY}") for n in (1000, 10000))
     return {"CPU s": big.cpu_s, "MB": big.megabytes, "times that of 1,000": big.cpu_s / small.cpu_s}
 
 
-def star(run: Run) -> Figures:
-    small, big = (
-        run(f'*.numSensors = {n}\n*.layout = "star"\n*.spacing = 20m\n{RARELY}') for n in (125, 500)
-    )
-    return {"CPU s": big.cpu_s, "times that of 125": big.cpu_s / small.cpu_s}
+def star(run: Run, _turn: int) -> Figures:
+    settings = f'*.layout = "star"\n*.spacing = 20m\n{RARELY}cpu-time-limit = {LONGEST_STAR_S}s'
+    small, big = (run(f"*.numSensors = {n}\n{settings}") for n in (125, 500))
+    return {f"CPU s, stopped at {LONGEST_STAR_S}": big.cpu_s, "times that of 125": big.cpu_s / small.cpu_s}
 
 
 @dataclass(frozen=True)
 class Case:
     title: str
-    measure: Callable[[Run], Figures]
+    measure: Callable[[Run, int], Figures]
 
 
 CASES = {
@@ -109,7 +138,7 @@ def released(current: Simulator) -> Simulator:
 
 
 def lines(case: Case, runs: list[Run], repeats: int) -> Iterator[str]:
-    rounds = [[case.measure(run) for run in runs] for _ in range(repeats)]
+    rounds = [[case.measure(run, turn) for run in runs] for turn in range(repeats)]
     for name in rounds[0][0]:
         columns = ([figures[name] for figures in side] for side in zip(*rounds, strict=True))
         cells = (f"{median(each):.4g} ({min(each):.4g} to {max(each):.4g})" for each in columns)
@@ -137,6 +166,8 @@ def main(
             print(
                 CASES[name].title, *lines(CASES[name], list(map(runner, sides.values())), repeats), sep="\n"
             )
+            if name == "precision":
+                print(coverage(runner(current)))
             sys.stdout.flush()
 
 
