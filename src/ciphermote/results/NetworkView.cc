@@ -122,7 +122,7 @@ class NetworkView : public cSimpleModule
             node->getDisplayString().setTagArg("p", 1, std::lround(pixels.y));
         }
         cDisplayString& background = getParentModule()->getDisplayString();
-        background.setTagArg("bgb", 0, std::lround(std::max(760.0, left + (most.x - least.x) * scale + 70)));
+        background.setTagArg("bgb", 0, std::lround(std::max(980.0, left + (most.x - least.x) * scale + 70)));
         background.setTagArg("bgb", 1, std::lround(std::max(300.0, top + (most.y - least.y) * scale + 60)));
     }
 
