@@ -122,3 +122,9 @@ def test_a_death_soon_after_another_needs_no_second_look(toolchain, tmp_path):
         return (last["simulated_s"] - first["simulated_s"]) / 120
 
     assert periods_for_second_death(1100) == periods_for_second_death(2000) - 4
+
+
+def test_stretching_a_period_does_not_draw_slow_work_into_it(toolchain, tmp_path):
+    # Each sensor is asked every 3 h: more than 32 periods of 300 s, and less than 32 of 360 s.
+    settings = "*.numSensors = 3\n**.sendInterval = 300s\n*.sink[*].requestInterval = 1h"
+    assert simulate(toolchain, tmp_path, settings)["simulated_s"] < 4 * 3 * 3600

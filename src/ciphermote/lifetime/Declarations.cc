@@ -25,21 +25,6 @@ bool isFromOutside(const cModule *module)
     return !isIn(type->getFullName(), ".") && module->getClassName() == std::string("ciphermote::") + type->getName();
 }
 
-// Work that falls unevenly into batches makes them differ, which is taken for noise. If a little more time lets the
-// next longest period fit a whole number of times, that saves more batches than it costs.
-simtime_t evenedOut(simtime_t period, const std::vector<IFastForward *>& modules)
-{
-    constexpr double mostStretch = 1.25;
-    int64_t next = 0;
-    for (const IFastForward *module : modules)
-        if (const simtime_t own = module->getWorkPeriod(); own < period)
-            next = std::max(next, own.raw());
-    if (next == 0)
-        return period;
-    const simtime_t even = SimTime::fromRaw((period.raw() + next - 1) / next * next);
-    return even <= mostStretch * period ? even : period;
-}
-
 } // namespace
 
 Declarations::Declarations(cModule *network, simtime_t shortestPeriod)
@@ -55,7 +40,6 @@ Declarations::Declarations(cModule *network, simtime_t shortestPeriod)
         if (work)
             slowWork.push_back(work);
     }
-    period = evenedOut(period, modules);
 }
 
 void warnOfUndeclared(cModule *network)

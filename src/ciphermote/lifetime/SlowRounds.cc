@@ -14,6 +14,21 @@ constexpr double patience = 3600;           // a node that is cut off never fini
 constexpr double longestSample = 4 * secondsPerDay;
 constexpr int fewestForSpread = 4, mostTrials = 16;
 
+// Work that falls unevenly into batches makes them differ, which is taken for noise. If a little more time lets the
+// next longest period fit a whole number of times, that saves more batches than it costs.
+simtime_t evenedOut(simtime_t period, const std::vector<IFastForward *>& modules)
+{
+    constexpr double mostStretch = 1.25;
+    int64_t next = 0;
+    for (const IFastForward *module : modules)
+        if (const simtime_t own = module->getWorkPeriod(); own < period)
+            next = std::max(next, own.raw());
+    if (next == 0)
+        return period;
+    const simtime_t even = SimTime::fromRaw((period.raw() + next - 1) / next * next);
+    return even <= mostStretch * period ? even : period;
+}
+
 } // namespace
 
 SlowRounds::SlowRounds(const Nodes& nodes, const Declarations& declared) : nodes(nodes), coveredPeriod(declared.period)
@@ -35,6 +50,8 @@ SlowRounds::SlowRounds(const Nodes& nodes, const Declarations& declared) : nodes
         round.dated = dated;
         round.perTrial = perTrial;
     }
+    if (coveredPeriod == period)
+        coveredPeriod = evenedOut(period, declared.modules);
 }
 
 bool SlowRounds::stopDatedWork()
