@@ -104,3 +104,9 @@ def test_changes_are_rounded_without_hiding_anything(percent, interval, text):
 
 def test_a_share_is_not_rounded_to_all_or_nothing():
     assert [units.share(ratio) for ratio in (0, 1e-7, 0.99999, 1)] == ["0%", "<0.01%", ">99.9%", "100%"]
+
+
+def test_a_run_to_the_last_death_prints_it():
+    days = {"first_death_days": 80, "all_dead_days": 136, "calendar_days": 136}
+    text = terminal([record("none", 0, ended_by="all-dead", **days)])
+    assert "Last death" in text and "136" in text

@@ -125,6 +125,21 @@ def test_close_ciphers_may_swap_and_distant_ones_do_not(tmp_path):
     assert len(Uncertainty(results, studies(results)[0]).swaps) == 1
 
 
+def test_an_order_within_chance_is_open(tmp_path):
+    ciphers = '${c="none", "aes128-ccm@c-portable", "aes128-gcm@nist-small"}'
+    folder = scenario(tmp_path, GRID.replace('"aes128-gcm@c-portable"', ciphers))
+    results = ciphermote.run(folder, engine="estimate", report=False, **QUICK)
+    (study,) = studies(results)
+    _, ccm, _ = study.points
+    gap = 100 * (study.points[0]["first_death_days_mean"] / ccm["first_death_days_mean"] - 1)
+    for interval, open_with_none in ((0.9 * gap, False), (1.1 * gap, True)):
+        ccm["first_death_days_diff_pct_ci95"] = interval
+        assert (
+            any(longer["protection"] == "none" for longer, _ in Uncertainty(results, study).swaps)
+            == open_with_none
+        )
+
+
 @pytest.mark.parametrize(
     ("vary", "cause"),
     [

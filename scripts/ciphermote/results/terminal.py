@@ -21,6 +21,10 @@ from ciphermote.results.uncertainty_views import ranges_table, sentences
 _MOST_ROWS = 48
 _MOST_REMARKS = 6
 _NARROWEST_NAME = 8
+_COLUMNS_NOTE = (
+    "Crypto is the ciphers' share of the battery sensors' energy. "
+    "Evidence is the weakest class among all profiles, the board's included."
+)
 
 
 def summary_view(results: Results, with_warnings: bool = True) -> RenderableType:
@@ -38,8 +42,9 @@ def summary_view(results: Results, with_warnings: bool = True) -> RenderableType
         parts += map(_text, filter(None, [sentences(uncertainty)]))
         parts += [*_remarks(gains(results, study), "yellow"), Text(), _Fitted(table)]
         parts += [*_remarks([*filter(None, [table.note]), *study.remarks("notes")], "dim"), Text()]
-        for further in filter(None, (tables.slots(study), tables.rounds(study), tables.other_traffic(study))):
-            parts += [_Fitted(further), *_remarks([further.note], "dim"), Text()]
+        views = (tables.milestones, tables.slots, tables.rounds, tables.other_traffic)
+        for further in filter(None, (view(study) for view in views)):
+            parts += [_Fitted(further), *_remarks([*filter(None, [further.note])], "dim"), Text()]
         if ranges := ranges_table(uncertainty):
             parts += [_Fitted(ranges), Text()]
             footnotes[ranges.note] = None
@@ -55,10 +60,7 @@ def summary_view(results: Results, with_warnings: bool = True) -> RenderableType
         warnings = dict.fromkeys(warning for study in found for warning in engine_warnings(results, study))
         parts += _remarks([f"Warning: {warning}" for warning in warnings], "yellow")
     if shared:
-        parts += [
-            _text(note, "dim")
-            for note in [*footnotes, "Crypto is the ciphers' share of the battery sensors' energy."]
-        ]
+        parts += [_text(note, "dim") for note in [*footnotes, _COLUMNS_NOTE]]
     return Group(*parts)
 
 

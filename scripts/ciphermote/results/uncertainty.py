@@ -91,13 +91,21 @@ class Uncertainty:
 
     @cached_property
     def swaps(self) -> list[tuple[Point, Point]] | None:
-        """Neighbours in the order of lifetimes that the inputs could swap. None if there is no order."""
+        """Neighbours in the order of lifetimes that chance or the inputs could swap. None if unordered."""
         orders = [
             sorted(filter(None, map(self.of, comparison)), key=lambda outlook: -outlook.nominal)
             for comparison in self.study.comparisons
         ]
         pairs = [pair for order in orders for pair in pairwise(order)]
-        return [(a.point, b.point) for a, b in pairs if not _stays_ahead(a, b)] if pairs else None
+        unsure = [(a, b) for a, b in pairs if self._within_chance(a, b) or not _stays_ahead(a, b)]
+        return [(a.point, b.point) for a, b in unsure] if pairs else None
+
+    def _within_chance(self, longer: Outlook, shorter: Outlook) -> bool:
+        """By the intervals of their changes against the baseline, which itself has none."""
+        assert self.study.lifetime
+        halves = [self.study.lifetime.of(each.point, "diff_pct_ci95") for each in (longer, shorter)]
+        chance = math.hypot(*(half for half in halves if not math.isnan(half)))
+        return 100 * (longer.nominal / shorter.nominal - 1) < chance
 
     def split(self, point: Point) -> tuple[float, float, float] | None:
         """The change in percent that is due to computing, to added bytes and to changed timing."""

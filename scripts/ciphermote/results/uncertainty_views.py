@@ -50,7 +50,8 @@ def sentences(uncertainty: Uncertainty) -> str:
         return text
     pairs = list(dict.fromkeys(f"{a['protection']} and {b['protection']}" for a, b in uncertainty.swaps))
     if not pairs:
-        return f"{text} The order of the ciphers holds across them."
+        where = " At each setting, the" if len(study.comparisons) > 1 else " The"
+        return f"{text}{where} order of the ciphers holds across them."
     more = f", and {len(pairs) - _MOST_SWAPS} more pairs" * (len(pairs) > _MOST_SWAPS)
     return f"{text} These runs and ranges leave the order open for {'; '.join(pairs[:_MOST_SWAPS])}{more}."
 

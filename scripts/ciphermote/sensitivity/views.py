@@ -109,6 +109,9 @@ def summary(analysis: Analysis, target_days: float | None) -> Iterator[Renderabl
         cells = [name, _amount(variable, variable.low), _amount(variable, variable.high), lives]
         view.add_row(*map(Text, cells + [even] * bool(target_days)))
     yield view
+    shown = {effect.variable.name for effect in _shown(analysis)}
+    if hidden := [e.variable.name for e in analysis.ranked if e.variable.name not in shown]:
+        yield Text(f"  Under {_WORTH_SHOWING:.1%} of the lifetime: {', '.join(hidden)}.", "dim")
     yield from (
         Text(f"  {e.variable.name}: {remark}", "yellow")
         for e in analysis.ranked
