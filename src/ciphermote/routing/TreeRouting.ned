@@ -26,29 +26,27 @@ package ciphermote.routing;
 //
 simple TreeRouting like IRouting
 {
-parameters:
-    bool isSink;                                     // advertise cost 0, and deliver readings
-    bool leaf = default(false);                      // never be a parent, and listen only while looking for one
-    double beaconInterval @unit(s) = default(120s);  // mean gap between beacons in a steady network
-    double minBeaconInterval @unit(s) = default(4s); // the gap after a change
-    string parentMetric @ enum("auto", "signal", "etx") =
-        default("auto");                        // "auto" is "etx" under a link table or a measured site
-    double goodMargin @unit(dB) = default(3dB); // a link this far above the sensitivity costs one hop
-    int maxFailures =
-        default(3); // unacknowledged frames in a row that end a link that has been silent for minBeaconInterval
-    int maxMissedBeacons = default(4);            // beacon intervals of silence that end a link
-    int maxHops = default(64);                    // longer paths are refused, and packets that took one are dropped
-    int waitingCapacity = default(8);             // packets kept while there is no parent
-    double maxWait @unit(s) = default(60s);       // how long they are kept
-    string macModule = default("^.wlan.mac");     // says how long it sleeps, and whether it acknowledges
-    string radioModule = default("^.wlan.radio"); // gives the sensitivity and the output power
-    @display("i=block/routing");
-    @signal[packetDropped](type = inet::Packet);
-    @signal[parentChanged](type = long);
-    @statistic[parentChanged](title = "changes of parent"; record = count; unit = changes);
-gates:
-    input upperLayerIn;
-    output upperLayerOut;
-    input lowerLayerIn;
-    output lowerLayerOut;
+    parameters:
+        bool isSink; // advertise cost 0, and deliver readings
+        bool leaf = default(false); // never be a parent, and listen only while looking for one
+        double beaconInterval @unit(s) = default(120s); // mean gap between beacons in a steady network
+        double minBeaconInterval @unit(s) = default(4s); // the gap after a change
+        string parentMetric @enum("auto", "signal", "etx") = default("auto"); // "auto" is "etx" under a link table or a measured site
+        double goodMargin @unit(dB) = default(3dB); // a link this far above the sensitivity costs one hop
+        int maxFailures = default(3); // unacknowledged frames in a row that end a link that has been silent for minBeaconInterval
+        int maxMissedBeacons = default(4); // beacon intervals of silence that end a link
+        int maxHops = default(64); // longer paths are refused, and packets that took one are dropped
+        int waitingCapacity = default(8); // packets kept while there is no parent
+        double maxWait @unit(s) = default(60s); // how long they are kept
+        string macModule = default("^.wlan.mac"); // says how long it sleeps, and whether it acknowledges
+        string radioModule = default("^.wlan.radio"); // gives the sensitivity and the output power
+        @display("i=block/routing");
+        @signal[packetDropped](type=inet::Packet);
+        @signal[parentChanged](type=long);
+        @statistic[parentChanged](title="changes of parent"; record=count; unit=changes);
+    gates:
+        input upperLayerIn;
+        output upperLayerOut;
+        input lowerLayerIn;
+        output lowerLayerOut;
 }
