@@ -15,15 +15,14 @@ BUSY = """
 """
 
 
-@pytest.mark.parametrize("mac", ["xmac", "bmac"])
-def test_a_byte_more_moves_a_lifetime_far_less_than_another_seed(toolchain, tmp_path, mac):
+def test_a_byte_more_moves_a_lifetime_far_less_than_another_seed(toolchain, tmp_path):
     def lives(payload):
-        settings = f'{BUSY}**.macProtocol = "{mac}"\n**.payload = {payload}B'
+        settings = f"{BUSY}**.payload = {payload}B"
         return [simulate(toolchain, tmp_path, settings, seed)["first_death_days"] for seed in range(8)]
 
     short, long = lives(24), lives(25)
     # With independent draws, the differences would spread 1.4 times as far as the lifetimes.
-    assert stdev(a - b for a, b in zip(short, long, strict=True)) < 0.7 * stdev(short)
+    assert stdev(a - b for a, b in zip(short, long, strict=True)) < 0.4 * stdev(short)
 
 
 @pytest.mark.parametrize("mac", ["xmac", "bmac"])

@@ -27,6 +27,8 @@ def copy_of(toolchain, tmp_path):
         source = toolchain.toolchain.inet / scenario
         if not source.is_dir():
             pytest.skip(f"needs {scenario} in the INET folder")
+        if scenario == POWER and "inet.applications.pingapp" in toolchain.ned_exclusions:
+            pytest.skip("needs INET built with PingApp")
         folder = shutil.copytree(source, tmp_path / name, ignore=shutil.ignore_patterns("doc", "results"))
         for file in folder.glob("*.ned"):
             file.write_text(re.sub(r"(?m)^package .*", "", file.read_text()))
@@ -42,7 +44,8 @@ def copy_of(toolchain, tmp_path):
 def blind(folder):
     """For an INET built without its visualizers."""
     for file in folder.glob("*.ned"):
-        file.write_text(re.sub(r"(?s)import inet\.visualizer.*?;|visualizer: .*?\}", "", file.read_text()))
+        text = re.sub(r"(?s)import inet\.visualizer.*?;|visualizer: .*?\}", "", file.read_text())
+        file.write_text(re.sub(r".*(@figure|record=figure).*", "", text))
     ini = folder / "omnetpp.ini"
     ini.write_text(re.sub(r"(?m)^[^#=\n]*[vV]isualizer.*(\\\n.*)*", "", ini.read_text()))
 
