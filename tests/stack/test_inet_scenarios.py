@@ -18,6 +18,7 @@ SENSORS, POWER, TUTORIAL = (
     "tutorials/wireless",
 )
 CHANGED_TYPES = {SENSORS: "SensorNode", POWER: "AdhocHost", TUTORIAL: "WirelessHost|AodvRouter"}
+NEEDED_PACKAGES = {POWER: "inet.applications.pingapp", TUTORIAL: "inet.physicallayer.wireless.generic"}
 exhaustive = pytest.mark.exhaustive
 
 
@@ -27,8 +28,8 @@ def copy_of(toolchain, tmp_path):
         source = toolchain.toolchain.inet / scenario
         if not source.is_dir():
             pytest.skip(f"needs {scenario} in the INET folder")
-        if scenario == POWER and "inet.applications.pingapp" in toolchain.ned_exclusions:
-            pytest.skip("needs INET built with PingApp")
+        if NEEDED_PACKAGES.get(scenario) in toolchain.ned_exclusions:
+            pytest.skip(f"needs INET built with {NEEDED_PACKAGES[scenario]}")
         folder = shutil.copytree(source, tmp_path / name, ignore=shutil.ignore_patterns("doc", "results"))
         for file in folder.glob("*.ned"):
             file.write_text(re.sub(r"(?m)^package .*", "", file.read_text()))
