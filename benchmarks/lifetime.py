@@ -80,7 +80,7 @@ def speed(run: Run) -> Table:
     label = f"100 sensors to first death ({runs[0]['first_death_days']:.0f} days)"
     table.add_row(label, f"{fast_s:.1f} s", "about 30 s", verdict(fast_s <= 30))
     ratio = exact_s / fast_s
-    table.add_row(f"  against exact, at {exact_s:.0f} s", f"{ratio:.0f}x", "1000x", verdict(ratio >= 1000))
+    table.add_row(f"  against exact, at {exact_s:.0f} s", f"{ratio:.0f}x", "5000x", verdict(ratio >= 5000))
     half = run(hundred + '*.stopAt = "half-dead"')
     label = f"100 sensors to half-dead ({half['half_dead_days']:.0f} days)"
     table.add_row(label, f"{half.cpu_s:.1f} s", "about 300 s", verdict(half.cpu_s <= 300))
